@@ -1,0 +1,159 @@
+"""The frozen records that the stages hand to one another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+BAD_RATING = 50
+WORTHLESS_RATING = 25
+TAG_MARK = "\ufffc"
+
+Severity = Literal["minor", "major", "critical"]
+ErrorKind = Literal["omission", "addition", "mistranslation", "untranslated", "fluency"]
+Origin = Literal["mt", "human", "memory-match", "unknown"]
+SkipReason = Literal[
+    "locked", "human", "memory-match", "not-translated", "no-words", "accepted", "language-not-covered"
+]
+
+
+class Verdict(StrEnum):
+    """Listed worst first."""
+
+    SCRATCH = "scratch"
+    RETRANSLATE = "retranslate"
+    POST_EDIT = "post-edit"
+    GOOD = "good"
+    SKIPPED = "skipped"
+
+    @property
+    def flagged(self) -> bool:
+        return self in (Verdict.SCRATCH, Verdict.RETRANSLATE)
+
+
+class Pair(NamedTuple):
+    """Normalised language tags, such as `en-US` and `zh-Hant-TW`. A side is empty when unknown."""
+
+    source: str
+    target: str
+
+    def __str__(self) -> str:
+        return f"{self.source}-{self.target}"
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """An XML inline code. Paired elements give one Tag for each end."""
+
+    key: str  # equal in source and target when it is the same code
+    markup: str  # as the file spells it, so that a new target can carry it
+    role: Literal["open", "close", "standalone"] = "standalone"
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """A stretch of `Text.raw` that is not prose."""
+
+    kind: Literal["tag", "html", "placeholder", "icu"]
+    key: str  # equal in source and target when it is the same code
+    start: int
+    end: int
+    tag: Tag | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    raw: str  # as the translator sees it, with one TAG_MARK for each Tag
+    prose: str  # what is scored and reported
+    codes: tuple[Code, ...] = ()
+    raw_offsets: Sequence[int] = ()  # for each code point of `prose`, its place in `raw`
+
+
+@dataclass(frozen=True, slots=True)
+class LengthLimit:
+    size: int
+    unit: Literal["char", "byte"] = "char"
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    id: str  # the file's own id, which need not be unique
+    pair: Pair
+    source: Text
+    target: Text
+    number: str = ""  # what the translator's editor calls it
+    line: int = 0
+    member: str = ""  # its file inside a package
+    origin: Origin = "unknown"
+    engine: str = ""  # the MT system, where the file names it
+    locked: bool = False
+    marked_as_copy: bool = False
+    limit: LengthLimit | None = None
+
+
+class Translation(NamedTuple):
+    """All that the estimator sees of a segment."""
+
+    source: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Code points of a prose text, end exclusive."""
+
+    start: int
+    end: int
+    severity: Severity
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    score: float
+    risk: float  # chance of a rating of BAD_RATING or less
+    worthless_risk: float = 0.0  # chance of a rating of WORTHLESS_RATING or less
+    spans: tuple[Span, ...] = ()  # doubtful words of the target
+    omitted: tuple[Span, ...] = ()  # words of the source that seem to have no translation
+    kind: ErrorKind | None = None
+    novelty: float = 0.0  # share of held-out training-like text that is more typical than this, 0-1
+    predicted: float | None = None  # on the user's own label, from a model made by `train`
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A fault found by rule.
+
+    `doubtful` only keeps a segment from `good`, `serious` is sure and flags it, `worthless` is sure
+    and means work from scratch.
+    """
+
+    id: str
+    message: str
+    weight: Literal["doubtful", "serious", "worthless"]
+    spans: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    id: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    """A target that qetriage changed on request."""
+
+    old_target: str
+    engine: str  # empty when the target was cleared
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    segment: Segment  # with the new target, when it was replaced
+    verdict: Verdict
+    estimate: Estimate | None = None  # None when skipped
+    reasons: tuple[Reason, ...] = ()
+    spans: tuple[Span, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    note: str = ""  # what the translator reads; it opens with what to do
+    replacement: Replacement | None = None
