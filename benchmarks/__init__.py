@@ -1,0 +1,1 @@
+"""Measurements of the product. Run one as `python -m benchmarks.NAME`."""

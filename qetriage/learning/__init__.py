@@ -1,0 +1,1 @@
+"""Evaluating and training on labelled translations, and making labels from returned work."""
