@@ -1,0 +1,91 @@
+"""Messages and progress bars, which go to stderr."""
+
+import errno
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Protocol
+
+SECONDS_BETWEEN_LOG_LINES = 10
+
+_ADVICE = {
+    errno.ENOSPC: "the disk is full; free some space and run again",
+    errno.EDQUOT: "the disk quota is used up; free some space and run again",
+    errno.EACCES: "permission denied; check its rights, and that no other program has it open",
+    errno.ENOENT: "no such file or folder",
+}
+
+
+class Progress(Protocol):
+    def __call__(self, total: int) -> Callable[[int], None]:
+        """Start on `total` segments. The returned function takes how many more are done."""
+
+
+def one_line(text: str) -> str:
+    """Text from users' files must not start a new line or steer the terminal."""
+    return "".join(
+        " " if character < " " or "\x7f" <= character <= "\x9f" or character in "\u2028\u2029" else character
+        for character in text
+    )
+
+
+def say(message: str) -> None:
+    print(one_line(message), file=sys.stderr, flush=True)
+
+
+def describe(error: BaseException, about: Path | None = None) -> str:
+    """One line for a failure, opening with the file that it is `about`."""
+    if isinstance(error, OSError):
+        cause = _ADVICE.get(error.errno or 0) or error.strerror or str(error)
+        if error.filename is not None and str(error.filename) != str(about):
+            cause = f"{error.filename}: {cause}"
+    elif isinstance(error, MemoryError):
+        cause = "out of memory; close other programs, or split the file"
+    else:
+        cause = str(error)
+    return f"{about}: {cause}" if about else cause
+
+
+@contextmanager
+def progress_bar(label: str, *, streaming: bool = False) -> Iterator[Progress]:
+    """A bar on a terminal, and a line now and then in a log.
+
+    A command that is `streaming` its results to the same terminal gets no bar, which would tear them.
+    """
+    if not sys.stderr.isatty() or (streaming and sys.stdout.isatty()):
+        yield lambda total: _log_lines(label, total)
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+
+        def start(total: int) -> Callable[[int], None]:
+            task = bar.add_task(one_line(label), total=total)
+            return lambda count: bar.advance(task, count)
+
+        yield start
+
+
+def _log_lines(label: str, total: int) -> Callable[[int], None]:
+    done, last_line = 0, time.monotonic()
+
+    def advance(count: int) -> None:
+        nonlocal done, last_line
+        done += count
+        if time.monotonic() - last_line >= SECONDS_BETWEEN_LOG_LINES:
+            last_line = time.monotonic()
+            say(f"{label}: {done:,} of {total:,} segments")
+
+    return advance
