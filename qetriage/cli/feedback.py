@@ -1,0 +1,40 @@
+"""The commands that learn from people's work on a triaged job."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from qetriage.messages import say
+
+ReportPath = Annotated[Path, typer.Argument(metavar="REPORT", help="The NAME.qe.json that triage wrote.")]
+
+
+def compare(
+    report: ReportPath,
+    returned: Annotated[
+        Path, typer.Argument(metavar="RETURNED", help="The file as the translator sent it back.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where labels.tsv goes, for train.")],
+) -> None:
+    """Compare what the translator changed with what was predicted."""
+    from qetriage.learning.compare import compare_files
+
+    print(compare_files(report, returned, out))
+
+
+def audit(
+    report: ReportPath,
+    ratings: Annotated[
+        Path,
+        typer.Argument(metavar="RATINGS", help="NAME.qe.audit.csv, with ratings from 0 to 100 filled in."),
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the corrected summary as JSON.")] = False,
+) -> None:
+    """Correct a summary from a small rated sample."""
+    from qetriage.report import terminal
+    from qetriage.report.audit import audit_files
+
+    corrected, written = audit_files(report, ratings)
+    print(corrected.summary.model_dump_json(indent=1) if as_json else terminal.summary(corrected))
+    say(f"Wrote {', '.join(map(str, written))}")

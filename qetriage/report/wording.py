@@ -1,0 +1,165 @@
+"""The summary in plain words, shared by the page and the terminal."""
+
+from dataclasses import dataclass
+
+from qetriage.reliability.counts import Interval
+from qetriage.reliability.profile import GOOD_RATING
+from qetriage.report.options import Work
+from qetriage.report.schema import Summary
+from qetriage.segment import BAD_RATING, Verdict
+
+VERDICTS = {
+    Verdict.SCRATCH: "From scratch",
+    Verdict.RETRANSLATE: "Retranslate",
+    Verdict.POST_EDIT: "Post-edit",
+    Verdict.GOOD: "Good",
+    Verdict.SKIPPED: "Skipped",
+}
+WORK: dict[Work, str] = {
+    "scratch": "From scratch",
+    "retranslate": "Retranslate",
+    "small-fix": "Small fix, then post-edit",
+    "post-edit": "Post-edit",
+    "good": "Good, to read through",
+    "repetition": "Repetitions",
+    "memory-match": "Memory matches",
+    "not-translated": "Not translated",
+    "not-judged": "Language not covered",
+    "no-work": "Locked, human, accepted or no words",
+}
+MEANING_OF_BAD = f"Bad means that a professional would rate it {BAD_RATING} or less out of 100."
+_SKIPPED = {
+    "human": "a person's work",
+    "memory-match": "from a translation memory",
+    "not-translated": "not translated",
+    "no-words": "without words",
+    "language-not-covered": "in a language that the model does not cover",
+}
+_GRADES = (
+    (0.05, "Few segments look bad"),
+    (0.2, "Mostly usable, with a bad tail"),
+    (0.5, "Weak: many segments look bad"),
+    (float("inf"), "Poor: most segments look bad"),
+)
+
+
+@dataclass(frozen=True)
+class Claim:
+    label: str
+    count: Interval
+    among: int
+    of_what: str
+
+    @property
+    def figure(self) -> str:
+        if self.count.low == self.count.high:
+            return f"{self.count.low:,}"
+        return "under 1" if self.count.expected < 0.5 else f"about {self.count.expected + 1e-6:,.0f}"
+
+    @property
+    def range(self) -> str:
+        return "" if self.count.low == self.count.high else f"{self.count.low:,} to {self.count.high:,}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def percent(part: float, whole: float) -> str:
+    """Only none is 0%, and only all is 100%."""
+    if not whole or not part:
+        return "0%"
+    rounded = round(100 * part / whole)
+    return "<1%" if rounded == 0 else ">99%" if rounded == 100 and part < whole else f"{rounded}%"
+
+
+def chance(risk: float) -> str:
+    """A model is never certain."""
+    return percent(min(max(risk, 0.001), 0.999), 1)
+
+
+def coverage(summary: Summary) -> str:
+    judged, total = summary.judged_words, summary.total_words
+    return (
+        f"Judged {judged:,} of {total:,} {summary.unit} ({percent(judged, total)}), "
+        f"in {summary.judged:,} of {plural(sum(summary.counts.values()), 'segment')}."
+    )
+
+
+def skipped(summary: Summary) -> str:
+    parts = [f"{count:,} {_SKIPPED.get(reason, reason)}" for reason, count in summary.skipped.items()]
+    return f"Skipped, which does not mean clean: {', '.join(parts)}." if parts else ""
+
+
+def grade(summary: Summary) -> str:
+    if summary.bad is None:
+        return "Nothing was judged, so there are no estimates"
+    judged_grade = next(words for limit, words in _GRADES if summary.bad.expected / summary.judged < limit)
+    if 2 * summary.judged_words < summary.total_words:
+        return f"Most of this job was not judged. Of the rest: {judged_grade.replace(':', ',').lower()}"
+    return judged_grade
+
+
+def claims(summary: Summary) -> list[Claim]:
+    unflagged = summary.judged - summary.flagged
+    candidates = (
+        ("Bad segments in all", summary.bad, summary.judged, "judged"),
+        ("Flags that are right", summary.bad_flagged, summary.flagged, "flagged"),
+        ("Bad segments missed", summary.bad_missed, unflagged, "not flagged"),
+        (
+            f"Called good, but under {GOOD_RATING}",
+            summary.not_good,
+            summary.counts[Verdict.GOOD],
+            "called good",
+        ),
+    )
+    return [Claim(label, count, among, what) for label, count, among, what in candidates if count and among]
+
+
+def flags(summary: Summary) -> str:
+    if not summary.bad or not summary.bad_flagged:
+        return ""
+    if not summary.flagged:
+        return "Nothing is flagged."
+    reviewed = percent(summary.flagged_words, summary.judged_words)
+    text = f"{plural(summary.flagged, 'segment')} flagged: {reviewed} of the judged {summary.unit}"
+    if summary.bad.expected:
+        caught = percent(summary.bad_flagged.expected, summary.bad.expected)
+        text += f", holding about {caught} of the bad segments"
+    if summary.sure_faults:
+        text += f". A rule found a fault in {summary.sure_faults:,} of them, to be fixed whatever the rating"
+    return text + "."
+
+
+def recall_cost(summary: Summary) -> str:
+    if summary.wanted_recall is None or summary.bad_flagged is None:
+        return ""
+    return (
+        f"Aiming to catch {summary.wanted_recall:g}% of the bad segments costs {summary.flagged_words:,} "
+        f"{summary.unit} of review, and about {summary.flagged - summary.bad_flagged.expected:,.0f} "
+        f"of the {plural(summary.flagged, 'flag')} will be on segments that are not bad."
+    )
+
+
+def basis(summary: Summary) -> list[str]:
+    """What the intervals rest on, and why they are as wide as they are."""
+    if summary.basis is None:
+        return []
+    if audit := summary.audit:
+        lines = [
+            f"Audited: the intervals rest on {plural(audit.rated, 'rated segment')} drawn at random "
+            f"({audit.bad:,} bad), and hold whether or not the model suits this job."
+        ]
+        if audit.overturned:
+            lines.append("The ratings contradict the model's own estimate, so treat its flags with caution.")
+        return lines
+    source = summary.basis.rests_on
+    lines = [
+        f"Not audited: the intervals rest on how the model did on {source}. "
+        "They can fail on another kind of text."
+        if source
+        else "Not audited: the intervals rest on the model's own risks and an assumed margin."
+    ]
+    if summary.basis.doubts:
+        lines.append(f"They are wider than usual. {' '.join(summary.basis.doubts)}")
+    return lines
