@@ -1,0 +1,20 @@
+"""Scores translations. Importing this package loads no numerical library."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from qetriage.estimator.shipped import SHIPPED, foreign_encoder, model_folder
+
+if TYPE_CHECKING:
+    from qetriage.estimator.estimating import Estimator
+
+__all__ = ["SHIPPED", "foreign_encoder", "load_estimator", "model_folder"]
+
+
+def load_estimator(
+    model: str = SHIPPED[0], *, encoder: Path | None = None, workers: int | None = None, cache: bool = True
+) -> "Estimator":
+    """`encoder` is a local copy of the model's encoder. Weights are loaded when first needed."""
+    from qetriage.estimator.estimating import Estimator
+
+    return Estimator(model_folder(model), encoder, workers, cache)

@@ -1,0 +1,159 @@
+"""The estimator's front: remembers results, and spreads the rest over threads or a cluster."""
+
+import copy
+import hashlib
+import shutil
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from qetriage import __version__, languages
+from qetriage.cores import allowed_cores
+from qetriage.errors import ModelError
+from qetriage.estimator import label_head
+from qetriage.estimator.cache import ScoreCache
+from qetriage.estimator.manifest import MANIFEST_FILE, NETWORK_FILE, read_manifest, write_manifest
+from qetriage.estimator.shipped import local_encoder
+from qetriage.segment import Estimate, Translation
+
+if TYPE_CHECKING:
+    from qetriage.estimator.scorer import Scorer
+
+BATCH_CHARACTERS = 24_000
+DECIDING_FILES = (MANIFEST_FILE, NETWORK_FILE, label_head.DESCRIPTION, label_head.WEIGHTS)
+
+Advance = Callable[[int], None]
+Batch = Sequence[Translation]
+Run = Callable[[Sequence[Batch]], Iterator[list[Estimate]]]
+Result = TypeVar("Result")
+
+
+@dataclass
+class _Loaded:
+    """Shared by an estimator's copies."""
+
+    scorer: "Scorer | None" = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+class Estimator:
+    def __init__(self, folder: Path, encoder: Path | None, workers: int | None, cache: bool) -> None:
+        self.folder = folder
+        self._manifest = read_manifest(folder)
+        self.name = self._manifest.name
+        self.label_head = label_head.load_label_head(folder)
+        self._weights = _read_deciding_files(folder)
+        self.identity = _identity(self._weights)
+        self._encoder = encoder or local_encoder(folder, self._manifest.encoder)
+        self._workers = workers
+        self._cache = ScoreCache(f"{__version__} {self.identity}") if cache else None
+        self._loaded = _Loaded()
+        self._run: Run | None = None
+
+    @cached_property
+    def workers(self) -> int:
+        return self._workers or allowed_cores()
+
+    def covers(self, language: str) -> bool:
+        return languages.primary(language) in self._manifest.languages
+
+    def using(self, run: Run) -> "Estimator":
+        """The same model and cache, with batches done by `run`, which yields their results in order."""
+        other = copy.copy(self)
+        other._run = run
+        return other
+
+    def estimate(self, translations: Sequence[Translation], advance: Advance | None = None) -> list[Estimate]:
+        known = self._cache.fetch(set(translations)) if self._cache else {}
+        missing = set(translations) - known.keys()
+        if advance:
+            advance(len(translations) - len(missing))
+        if missing:
+            batches = _batches(missing, self.workers)
+            results = self._run(batches) if self._run else self._on_threads(self.estimate_batch, batches)
+            for batch, estimates in zip(batches, results, strict=True):
+                fresh = dict(zip(batch, estimates, strict=True))
+                known |= fresh
+                if self._cache:
+                    self._cache.store(fresh)
+                if advance:
+                    advance(len(batch))
+        return [known[translation] for translation in translations]
+
+    def estimate_batch(self, batch: Batch) -> list[Estimate]:
+        """On the calling thread, without the cache."""
+        estimates, features = self.load().score(batch)
+        return self.label_head.apply(features, estimates) if self.label_head else estimates
+
+    def features(self, translations: Sequence[Translation], advance: Advance | None = None) -> np.ndarray:
+        """What `train` learns from. The first columns are the score and the logit of the risk."""
+        scorer, batches = self.load(), _batches(set(translations), self.workers)
+        known: dict[Translation, np.ndarray] = {}
+        if advance:
+            advance(len(translations) - sum(map(len, batches)))
+        for batch, (_, features) in zip(batches, self._on_threads(scorer.score, batches), strict=True):
+            known.update(zip(batch, features, strict=True))
+            if advance:
+                advance(len(batch))
+        return np.array([known[translation] for translation in translations])
+
+    def load(self) -> "Scorer":
+        """Fetches and prepares the encoder if need be."""
+        from qetriage.estimator.scorer import Scorer
+
+        with self._loaded.lock:
+            if self._loaded.scorer is None:
+                self._loaded.scorer = Scorer(self._manifest, self._weights[NETWORK_FILE], self._encoder)
+            return self._loaded.scorer
+
+    def copy_to(self, folder: Path) -> None:
+        """A model folder that goes on working whatever later releases ship."""
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(self.folder / NETWORK_FILE, folder / NETWORK_FILE)
+        spec = self._manifest.encoder
+        if local := local_encoder(self.folder, spec):
+            spec = spec.model_copy(update={"source": str(local.resolve())})
+        write_manifest(self._manifest.model_copy(update={"encoder": spec}), folder)
+
+    def _on_threads(self, work: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterator[Result]:
+        self.load()
+        with ThreadPoolExecutor(self.workers) as pool:
+            yield from pool.map(work, batches)
+
+
+def _read_deciding_files(folder: Path) -> dict[str, bytes]:
+    """Read at once, so that the identity stays true if the folder changes while we run."""
+    names = [name for name in DECIDING_FILES if name == NETWORK_FILE or (folder / name).exists()]
+    try:
+        return {name: (folder / name).read_bytes() for name in names}
+    except OSError as error:
+        raise ModelError(f"{error.filename}: {error.strerror}; copy the model's folder again") from error
+
+
+def _identity(files: dict[str, bytes]) -> str:
+    digest = hashlib.sha256()
+    for content in files.values():
+        digest.update(content)
+    return digest.hexdigest()[:16]
+
+
+def _batches(translations: Iterable[Translation], workers: int) -> list[Batch]:
+    """Sorted, so that like lengths meet and a source with many targets is encoded once."""
+    ordered = sorted(translations, key=lambda each: (-len(each.source), each))
+    sizes = [len(each.source) + len(each.target) + 10 for each in ordered]
+    limit = min(BATCH_CHARACTERS, sum(sizes) / workers)
+    batches: list[list[Translation]] = []
+    used = limit
+    for translation, size in zip(ordered, sizes, strict=True):
+        if used >= limit:
+            batches.append([])
+            used = 0
+        batches[-1].append(translation)
+        used += size
+    return list(batches)
