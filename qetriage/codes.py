@@ -123,7 +123,9 @@ class CodeScanner:
             case "comment":
                 return Code("html", "<!---->", start, end)
             case "placeholder":
-                return Code("placeholder", "".join(match[0].split()), start, end)
+                # Templates ignore space inside their braces; format strings do not.
+                is_template = match[0].startswith(("{{", "{%", "${")) or "," in match[0]
+                return Code("placeholder", "".join(match[0].split()) if is_template else match[0], start, end)
             case "syntax" if self._messages:
                 return self._branch_syntax(start)
         return None
@@ -132,7 +134,7 @@ class CodeScanner:
         name, attributes = match["name"], match["attributes"]
         if match["end"] or match["empty"] or "=" in attributes or name.lower() in self._closed:
             return True
-        return not attributes and name.lower() in _KNOWN_HTML and not name[1:].islower() & name[0].isupper()
+        return not attributes and name.lower() in _KNOWN_HTML and not (len(name) > 1 and name.istitle())
 
     def _branch_syntax(self, start: int) -> Code | None:
         if self._raw[start] == "#":

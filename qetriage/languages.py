@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from babel import Locale
 from babel.core import get_global
@@ -10,6 +11,9 @@ from babel.languages import get_official_languages
 
 from qetriage.errors import UsageError
 from qetriage.segment import Pair
+
+if TYPE_CHECKING:
+    from qetriage.identification import Guess
 
 _UNKNOWN = frozenset(("und", "mul", "zxx", "auto"))
 _SAME_LANGUAGE = {"nb": "no", "fil": "tl"}
@@ -19,6 +23,14 @@ _SCRIPT = re.compile("[a-z]{4}")
 _REGION = re.compile("r?([a-z]{2})|([0-9]{3})")
 _BETWEEN_TAGS = re.compile(r" to |->|=>|[>→:/|,;–\s]")
 _LONGEST_PAIR = 80
+_CLOSE = [
+    set(group.split())
+    for group in (
+        "cs sk", "da no nn sv fo", "es gl an ext ast", "pt gl", "ca oc an", "fr oc wa gcf gcr", "it vec lij",
+        "nl af fy", "de lb", "hi mr ne sa gom", "bg mk sr", "sl sr hr bs", "tr az crh", "id ms jv ace",
+        "tt ba", "xh zu", "st nso", "tl bcl", "bn as", "fa sdh",
+    )
+]  # fmt: skip
 
 
 @lru_cache(maxsize=1024)
@@ -72,6 +84,17 @@ def copy_is_right(pair: Pair) -> bool:
     """Between variants of one language, such as en-US and en-GB, most segments need no change."""
     same_language = primary(pair.source) == primary(pair.target) != ""
     return same_language and script(pair.source) == script(pair.target)
+
+
+def are_close(first: str, second: str) -> bool:
+    """Whether short text in one is easily taken for the other."""
+    return any({primary(first), primary(second)} <= group for group in _CLOSE)
+
+
+def identify(text: str) -> "Guess":
+    from qetriage.identification import guess
+
+    return guess(text)
 
 
 @lru_cache(maxsize=1024)

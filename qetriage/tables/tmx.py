@@ -9,28 +9,27 @@ from translate.storage.tmx import tmxfile
 from qetriage import languages, prose
 from qetriage.errors import InputError
 from qetriage.segment import Tag
-from qetriage.tables.files import read_bytes
 from qetriage.tables.table import Table
+from qetriage.tables.xml import language_of, read_xml
 
-XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _COLUMNS = ("id", "pair", "source", "target")
 _MAX_PROPERTIES = 100
 
 
 def read_tmx(path: Path) -> Table:
-    store = _parse(path)
-    header = store.document.find("{*}header")
+    root = _parse(path)
+    header = root.find("{*}header")
     source_language = "" if header is None else header.get("srclang", "")
     records, lines, tagged = [], [], []
-    for unit in store.units:
-        element, variants = unit.xmlelement, unit.getlanguageNodes()
+    for element in root.iter("{*}tu"):
+        variants = element.findall("{*}tuv")
         if not variants:
             continue
         source = _source_variant(variants, element.get("srclang", source_language))
         source_text = prose.extract(list(_parts(source.find("{*}seg"))))
         for target in (variant for variant in variants if variant is not source):
             target_text = prose.extract(list(_parts(target.find("{*}seg"))))
-            pair = f"{_language(source)}:{_language(target)}"
+            pair = f"{language_of(source)}:{language_of(target)}"
             cells = element.get("tuid", ""), pair, source_text.raw, target_text.raw
             records.append(
                 _properties(element) | _properties(target) | dict(zip(_COLUMNS, cells, strict=True))
@@ -42,30 +41,16 @@ def read_tmx(path: Path) -> Table:
     return Table(path, names, [[record.get(name, "") for name in names] for record in records], lines, tagged)
 
 
-def refuse_entities(path: Path, root: etree._Element) -> None:
-    """They are never expanded, so their text would be missing."""
-    if next(root.iter(etree.Entity), None) is not None:
-        raise InputError(f"{path}: uses XML entities of its own. Export it again without them")
-
-
-def _parse(path: Path) -> tmxfile:
+def _parse(path: Path) -> etree._Element:
     try:
-        store = tmxfile.parsestring(read_bytes(path))
-    except (etree.XMLSyntaxError, LookupError, ValueError) as error:
-        raise InputError(f"{path}: is not well-formed XML ({error}). Export it again") from error
+        return read_xml(path, lambda data: tmxfile.parsestring(data).document.getroot())
     except (AssertionError, AttributeError) as error:
         raise InputError(f"{path}: is XML, but not TMX. Export it again as TMX") from error
-    refuse_entities(path, store.document.getroot())
-    return store
-
-
-def _language(variant: etree._Element) -> str:
-    return languages.normalise(variant.get(XML_LANG) or variant.get("lang", ""))
 
 
 def _source_variant(variants: list[etree._Element], language: str) -> etree._Element:
     def fit(variant: etree._Element) -> tuple[bool, bool]:
-        tag = _language(variant)
+        tag = language_of(variant)
         return tag == languages.normalise(language), languages.primary(tag) == languages.primary(language)
 
     return max(variants, key=fit)

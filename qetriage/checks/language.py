@@ -1,0 +1,57 @@
+"""A target in another language than the one asked for."""
+
+from collections.abc import Iterator
+
+from qetriage import languages
+from qetriage.checks.findings import finding, whole
+from qetriage.checks.length import information
+from qetriage.checks.options import CheckOptions
+from qetriage.checks.scripts import foreign_share
+from qetriage.checks.words import TOKEN, UNSPACED_LETTER, without_addresses
+from qetriage.segment import Finding, Segment
+
+IDS = ("wrong-language",)
+
+_SURE_LEAD = 25
+_DOUBTFUL_LEAD = 15
+_SHORTEST = 20
+_SAMPLE = 2000
+
+
+def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
+    expected = segment.pair.target
+    text = _own_words(segment) if languages.is_known(expected) else ""
+    size = information(text)
+    if size < 8:
+        return
+    name = languages.name(expected)
+    if foreign_share(text, expected) > 0.9:
+        is_name = text.isascii() and (size < _SHORTEST or sum(map(str.islower, text.split())) < 2)
+        if not is_name:
+            yield finding("wrong-language", f"this is not {_with_script(expected)}", "worthless", whole(segment.target))
+        return
+    guess = languages.identify(text)
+    if size < _SHORTEST or not guess.knows(expected):
+        return
+    lead = guess.lead_over(expected) / (2 if languages.are_close(guess.language, expected) else 1)
+    if lead >= _SURE_LEAD:
+        yield finding("wrong-language", f"this is not {name}", "worthless", whole(segment.target))
+    elif lead >= _DOUBTFUL_LEAD:
+        yield finding("wrong-language", f"this may not be {name}", "doubtful", whole(segment.target))
+
+
+def _with_script(tag: str) -> str:
+    named = languages.script(tag) in tag.split("-")
+    return f"{languages.name(tag)} ({tag})" if named else languages.name(tag)
+
+
+def _own_words(segment: Segment) -> str:
+    """The target without what it took over from the source: names and quotations say nothing of its language."""
+    source = set(TOKEN.findall(segment.source.prose[: 2 * _SAMPLE].lower()))
+
+    def own(word: str) -> bool:
+        return word.lower() not in source or (bool(UNSPACED_LETTER.match(word)) and not copied)
+
+    target = without_addresses(segment.target.prose[:_SAMPLE])
+    copied = source.issuperset(TOKEN.findall(target.lower()))
+    return " ".join(TOKEN.sub(lambda word: word[0] if own(word[0]) else "", target).split())

@@ -1,0 +1,150 @@
+"""Pairs the numbers of a source with those of its target, however each side writes them."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from qetriage.checks.numbers.reading import Number, read_numbers
+from qetriage.checks.numbers.spelling import Wording
+from qetriage.checks.numbers.vocabulary import Vocabulary
+
+_CLOCK_AFTER = re.compile(
+    r"(?::\d\d|\s?(?:[ap]\.?\s?m\b|h\b|h\s?\d\d|uhr|uur|u\b|heures?|horas?|hod|o.clock|時|时|点|點|시|बजे|giờ|час|ч\b|год))",
+    re.IGNORECASE,
+)
+_DECADE_AFTER = re.compile(r"['’]?s\b|er\b|er[- ]?jahre|年代|년대|-?[хеx]\b|-tal|-lu[kv]|-an\b|['’]l[aeiıuü]", re.IGNORECASE)
+_MERIDIEM = re.compile(r"(?:[:.]\d\d)?\s?([ap])\.?\s?m\b", re.IGNORECASE)
+_TIME = re.compile(r"(?:[01]?[0-9]|2[0-4])\.[0-5][0-9]")
+
+
+@dataclass
+class Side:
+    text: str
+    words: Vocabulary
+    numbers: list[Number] = field(init=False)
+    unmatched: list[Number] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.numbers = read_numbers(self.text, self.words)
+        self.unmatched = list(self.numbers)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.text, self.words)
+
+    def before(self, number: Number, length: int) -> str:
+        return self.text[max(0, number.start - length) : number.start]
+
+    def after(self, number: Number, length: int) -> str:
+        return self.text[number.end : number.end + length]
+
+    def is_time(self, number: Number) -> bool:
+        return bool(_CLOCK_AFTER.match(self.text, number.end))
+
+    def shown(self, number: Number) -> str:
+        return self.text[number.shown_start : number.shown_end]
+
+
+Keys = Callable[[Side, Number], Iterable[Hashable]]
+
+
+def match(source: Side, target: Side) -> list[tuple[Number, Number]]:
+    """The pairs of equal value. What has no partner, even in another notation, stays in `unmatched`."""
+    pairs = _pair(source, target, lambda side, number: ((value, number.unit) for value in number.values))
+    pairs += _pair(source, target, lambda side, number: number.values)
+    pairs += _pair(source, target, _same_digits)
+    if source.unmatched or target.unmatched:
+        for side, other in ((source, target), (target, source)):
+            _pair_scale_left_out(side, other)
+            _split_composites(side, other)
+        _pair(source, target, lambda side, number: number.values)
+        _pair_short_forms(source, target)
+        _pair_regrouped(source, target)
+    return pairs
+
+
+def _pair(source: Side, target: Side, keys: Keys, target_keys: Keys | None = None) -> list[tuple[Number, Number]]:
+    waiting: dict[Hashable, deque[Number]] = defaultdict(deque)
+    for number in target.unmatched if source.unmatched else ():
+        for key in (target_keys or keys)(target, number):
+            waiting[key].append(number)
+    pairs, taken = [], set()
+    for number in source.unmatched if waiting else ():
+        for key in keys(source, number):
+            queue = waiting[key]
+            while queue and queue[0] in taken:
+                queue.popleft()
+            if queue:
+                pairs.append((number, queue[0]))
+                taken |= {number, queue[0]}
+                break
+    for side in (source, target):
+        side.unmatched = [number for number in side.unmatched if number not in taken]
+    return pairs
+
+
+def _same_digits(side: Side, number: Number) -> list[Hashable]:
+    """Engines and people often keep the source's separators."""
+    return [] if number.scaled else [re.sub("[., ]", ".", number.digits)]
+
+
+def _pair_scale_left_out(side: Side, other: Side) -> None:
+    """In "5 to 10 million", the 5 is five million."""
+    sizes = {}
+    for number, following in zip(side.numbers, side.numbers[1:], strict=False):
+        if following.scaled and following.start - number.end < 12 and max(following.written):
+            sizes[number] = max(following.values) / max(following.written)
+    _pair(side, other, lambda _, number: [value * sizes.get(number, 1) for value in number.values], lambda _, number: number.values)
+    # A word for "million" that we do not know, or an ending that looks like one.
+    _pair(
+        side,
+        other,
+        lambda _, number: number.written if number.scaled else (),
+        lambda _, number: () if number.scaled else number.written,
+    )
+
+
+def _split_composites(side: Side, other: Side) -> None:
+    """`5.30` may be a time, `3.10.` a date, and `1,2,3` or `2018 100` a list."""
+    plain = {value for number in other.unmatched if not number.parts for value in number.values}
+    has_time = any(map(other.is_time, other.numbers))
+    unmatched = []
+    for number in side.unmatched:
+        is_time = _TIME.fullmatch(number.digits) and (has_time or side.is_time(number))
+        is_date = len(number.parts) == 2 and number.digits.count(".") == 1 and other.wording.names_month(max(number.parts[1].values, default=0))
+        is_list = number.parts and all(part.values & plain for part in number.parts)
+        unmatched += number.parts if is_time or is_date or is_list else [number]
+    side.unmatched = unmatched
+
+
+def _pair_short_forms(source: Side, target: Side) -> None:
+    """5 pm is 17:00, and '18 is 2018."""
+    has_time = any(side.is_time(number) for side in (source, target) for number in side.numbers)
+
+    def as_written(side: Side, number: Number) -> Iterable[Hashable]:
+        return number.values
+
+    def short_forms(side: Side, number: Number) -> list[Hashable]:
+        value = int(number.digits) if number.digits.isdigit() and len(number.digits) <= 4 else -1
+        if 0 <= value <= 12 and has_time:
+            meridiem = _MERIDIEM.match(side.text, number.end)
+            morning = meridiem and meridiem[1] in "aA"
+            return [0, 24] if value == 12 else [] if morning else [value + 12]
+        return [1900 + value, 2000 + value] if len(number.digits) == 2 and _is_year(side, number) else []
+
+    _pair(source, target, short_forms, as_written)
+    _pair(target, source, short_forms, as_written)
+
+
+def _is_year(side: Side, number: Number) -> bool:
+    after_date = re.search(r"(?:['’‘]|\d[-–/.]|anni |años |anos |années |jaren |lat(?:ach)? )$", side.before(number, 8))
+    return bool(after_date or _DECADE_AFTER.match(side.text, number.end) or re.match(r"[-–/]\d|\. l", side.after(number, 3)))
+
+
+def _pair_regrouped(source: Side, target: Side) -> None:
+    """Telephone and account numbers are grouped in many ways."""
+    old, new = ("".join(number.digits for number in side.unmatched).replace(" ", "") for side in (source, target))
+    if len(old) >= 6 and old.replace(".", "") == new.replace(".", "") and len(source.unmatched) != len(target.unmatched):
+        source.unmatched, target.unmatched = [], []

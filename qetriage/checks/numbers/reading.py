@@ -1,0 +1,124 @@
+"""Reads the numbers that a text writes in digits."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from math import prod
+
+from qetriage.checks.numbers.units import CURRENCIES, SYMBOLS
+from qetriage.checks.numbers.vocabulary import HAN_SCALES, Vocabulary
+from qetriage.checks.words import fold
+
+_GROUP_SPACE = " \u00a0\u202f\u2009'’"
+_NUMERAL = re.compile(
+    rf"\d{{1,3}}(?:[{_GROUP_SPACE}]\d{{3}}(?!\d))++(?:[.,]\d++)?|(?:(?<![^\s(=<>])\.)?\d++(?:[.,٫٬．]\d++|，\d{{3}}(?!\d))*+"
+)
+_DIGITS = re.compile(r"\d+")
+_SIGNS = str.maketrans("٫٬．，", ".,.,")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([., ])[0-9]{2,3})*?([., ])[0-9]{3}")
+_DATE = re.compile(r"[0-3]?[0-9]\.[0-3]?[0-9]\.(?:[12][0-9])?[0-9]{2}|[12][0-9]{3}\.[01]?[0-9]\.[0-3]?[0-9]")
+_HAN_SCALE = re.compile(f" ?([{''.join(HAN_SCALES)}]+)(?!분|分[点之比]|克|米|瓦|卡|赫|字节)")
+_SYMBOL = re.compile(r"[^\s\d.,;:()\]）。，、]{0,1}?[A-Za-zµμА-я]++(?:/[hч])?(?![\w'’²³-])|[%％٪‰℃℉$€£]", re.ASCII)
+_LONGEST_NUMERAL = 40
+_LOOK_AHEAD = 32
+
+
+@dataclass(slots=True, eq=False)
+class Number:
+    start: int
+    end: int
+    digits: str  # in ASCII, with its separators
+    written: frozenset[Decimal]  # the values that the digits may stand for
+    values: frozenset[Decimal]  # the same, times "million" or the like
+    parts: list["Number"] = field(default_factory=list)  # for "5.30", which may be a time
+    unit: str = ""
+    shown_start: int = 0
+    shown_end: int = 0
+
+    @property
+    def scaled(self) -> bool:
+        return self.values.isdisjoint(self.written) and bool(self.values)
+
+
+def read_numbers(text: str, words: Vocabulary) -> list[Number]:
+    numbers: list[Number] = []
+    last_scale = 0
+    for number in _numerals(text, words):
+        scale = 0
+        if (han := _HAN_SCALE.match(text, number.end)) and len(han[1]) < 4:
+            scale = prod(HAN_SCALES[character] for character in han[1])
+            number.end = han.end()
+            number.values = frozenset(value * scale for value in number.written)
+        if _continues(text, numbers, number, last_scale):
+            number = _joined(numbers.pop(), number, last_scale, scale)
+        numbers.append(number)
+        last_scale = scale
+    for number in numbers:
+        _read_suffixes(text, number, words)
+    return numbers
+
+
+def _numerals(text: str, words: Vocabulary) -> Iterator[Number]:
+    for match in _NUMERAL.finditer(text):
+        digits = "".join(str(unicodedata.decimal(sign, " " if sign in _GROUP_SPACE else sign)) for sign in match[0].translate(_SIGNS))
+        values = _values(digits, words.decimal_sign)
+        number = Number(*match.span(), digits, values, values)
+        if not digits.isdigit():
+            for part in _DIGITS.finditer(digits):
+                value = _values(part[0], "")
+                number.parts.append(Number(match.start() + part.start(), match.start() + part.end(), part[0], value, value))
+        yield from number.parts if _DATE.fullmatch(digits) else [number]
+
+
+def _values(digits: str, decimal_sign: str) -> frozenset[Decimal]:
+    if len(digits) > _LONGEST_NUMERAL:
+        return frozenset()
+    if digits.isdigit():
+        return frozenset((Decimal(digits),))
+    values = set()
+    whole, sign, fraction = re.split("([., ])(?=[0-9]*$)", digits)
+    grouped = _GROUPED.fullmatch(digits)
+    if grouped and grouped[1] in (None, sign) and (grouped[1] or sign != decimal_sign):
+        values.add(Decimal(re.sub("[., ]", "", digits)))
+    is_decimal = sign != " " and sign not in whole and (not whole or whole.isdigit() or _GROUPED.fullmatch(whole))
+    if is_decimal and not (values and decimal_sign):
+        values.add(Decimal(f"0{re.sub('[., ]', '', whole)}.{fraction}"))
+    return frozenset(values)
+
+
+def _continues(text: str, numbers: list[Number], number: Number, last_scale: int) -> bool:
+    """Whether this is the rest of a number such as 1億2000万."""
+    if not last_scale or not number.values or not numbers[-1].values:
+        return False
+    return text[numbers[-1].end : number.start] in ("", " ") and min(number.written) < last_scale and number.start - numbers[-1].start < _LONGEST_NUMERAL
+
+
+def _joined(first: Number, rest: Number, first_scale: int, scale: int) -> Number:
+    head, tail = max(first.values), max(rest.values)
+    if scale > first_scale:  # 2천500만 is 2,500 times 10,000
+        head = head // scale * scale + head % scale * scale
+    return replace(first, end=rest.end, values=frozenset((head + tail,)), parts=[])
+
+
+def _read_suffixes(text: str, number: Number, words: Vocabulary) -> None:
+    number.shown_start = number.start
+    position = number.end + (text[number.end : number.end + 1] in tuple(" \u00a0\u202f-"))
+    if scale := words.scale_at(fold(text[position : position + _LOOK_AHEAD])):
+        length, size = scale
+        scaled = frozenset(value * size for value in number.values)
+        if length == 1 and text[number.start - 1 : number.start] not in CURRENCIES:
+            number.values |= scaled  # "5m" is five million, or five metres
+        else:
+            number.values, number.end = scaled, min(position + length, len(text))
+            position = number.end + text[number.end : number.end + 1].isspace()
+    number.shown_end = number.end
+    if (before := text[number.start - 1 : number.start]) in CURRENCIES:
+        number.unit, number.shown_start = CURRENCIES[before], number.start - 1
+    elif (symbol := _SYMBOL.match(text, position)) and symbol[0] in SYMBOLS:
+        number.unit, number.shown_end = SYMBOLS[symbol[0]], symbol.end()
+    elif unit := words.unit_at(fold(text[position : position + _LOOK_AHEAD])):
+        number.unit, number.shown_end = unit[1], min(position + unit[0], len(text))
+    for part in number.parts:
+        part.shown_start, part.shown_end = part.start, part.end

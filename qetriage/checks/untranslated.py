@@ -1,0 +1,84 @@
+"""Source text left in the target. Names, codes and the do-not-translate list may stay."""
+
+import re
+from collections.abc import Iterator
+
+from qetriage import languages
+from qetriage.checks.findings import finding, shorten, whole
+from qetriage.checks.options import CheckOptions
+from qetriage.checks.scripts import foreign_share
+from qetriage.checks.words import UNSPACED_LETTER, WORD, without_addresses
+from qetriage.segment import Finding, Pair, Segment
+
+IDS = ("untranslated",)
+
+_CODE = re.compile(r"(?<!\S)(?:[-/.$#@]\S++|[^\s_=\\@]*+[_=\\@]\S*+|[^\s./(]++[./(][A-Za-z)]\S*+)")
+_SHORTEST_RUN = 6
+
+
+def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
+    if languages.copy_is_right(segment.pair):
+        return
+    source, target = (WORD.findall(text.prose.lower()) for text in (segment.source, segment.target))
+    if source == target:
+        text = translatable(segment.target.prose, options)
+        if _is_sentence(text, segment.pair):
+            yield finding("untranslated", "the source was copied, not translated", "worthless", whole(segment.target))
+        elif _ordinary_words(text) or foreign_share(text, segment.pair.target) > 0.5 < sum(map(str.islower, text)):
+            yield finding("untranslated", "the same as the source", "doubtful", whole(segment.target))
+    elif run := _longest_shared_run(source, target):
+        tokens = list(WORD.finditer(segment.target.prose))[slice(*run)]
+        start, end = (tokens[0].start(), tokens[-1].end()) if tokens else (0, 0)
+        text = translatable(segment.target.prose[start:end], options)
+        if not _is_sentence(text, segment.pair):
+            return
+        if end - start > 0.85 * len(segment.target.prose):
+            yield finding("untranslated", "nearly all of the source is left untranslated", "worthless", (start, end))
+        else:
+            message = f"“{shorten(segment.target.prose[start:end])}” is left untranslated"
+            yield finding("untranslated", message, "doubtful", (start, end))
+
+
+def translatable(text: str, options: CheckOptions) -> str:
+    characters = list(text)
+    for _, start, end in options.kept_terms.find(text):
+        characters[start:end] = " " * (end - start)
+    return _CODE.sub(_blank_code, without_addresses("".join(characters)))
+
+
+def _blank_code(match: re.Match[str]) -> str:
+    return " " if match[0].isascii() else match[0]
+
+
+def _ordinary_words(text: str) -> float:
+    """Words that no capital marks as a name."""
+    words = WORD.findall(text)
+    return sum(0.5 if UNSPACED_LETTER.match(word) else len(word) > 1 and word == word.lower() for word in words)
+
+
+def _is_sentence(text: str, pair: Pair) -> bool:
+    """Whether this is surely running text in the source language."""
+    words, ordinary = WORD.findall(text), _ordinary_words(text)
+    finished = text.rstrip().endswith(tuple(".!?。！？"))
+    # "pip install qetriage" is a command, "Rio de Janeiro" and "Bank of New York Mellon" are names.
+    if len(words) < (3 if finished or not text.lstrip()[:1].islower() else 5):
+        return False
+    if (ordinary < 2 or ordinary < 0.4 * len(words)) and len(words) < (5 if finished else 7):
+        return False
+    if ordinary >= 3 and foreign_share(text, pair.target) > 0.9 and foreign_share(text, pair.source) < 0.5:
+        return not text.isascii() or languages.identify(text).lead_over(pair.source) < 10
+    guess = languages.identify(text if ordinary > 0.4 * len(words) else text.lower())
+    if not pair.source:
+        return guess.lead_over(pair.target) > 15
+    behind = guess.lead_over(pair.source)
+    return behind < (8 if ordinary >= 2 else 1) and (not guess.knows(pair.target) or guess.lead_over(pair.target) - behind > 3)
+
+
+def _longest_shared_run(source: list[str], target: list[str]) -> tuple[int, int] | None:
+    triples = set(zip(source, source[1:], source[2:], strict=False))
+    best, length = (0, 0), 0
+    for position, triple in enumerate(zip(target, target[1:], target[2:], strict=False)):
+        length = length + 1 if triple in triples else 0
+        if length and length + 2 > best[1] - best[0]:
+            best = position + 1 - length, position + 3
+    return best if best[1] - best[0] >= _SHORTEST_RUN else None

@@ -1,0 +1,39 @@
+"""Words and addresses in text of any script."""
+
+import re
+import unicodedata
+
+import regex
+
+from qetriage.prose import UNSPACED
+
+WORD = regex.compile(rf"(?V1)[{UNSPACED}]|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+")
+TOKEN = regex.compile(rf"(?V1)[{UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+[+#]*")
+UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
+
+_URL = r"(?:(?:https?|ftps?)://|www\.)[A-Za-z0-9À-ž\-._~:/?#@!$&*+,;=%]++"
+_EMAIL = r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]{1,64}+@[A-Za-z0-9-]{1,63}+(?:\.[A-Za-z0-9-]{1,63}+)++"
+_ADDRESS = re.compile(f"(?P<url>{_URL})|(?P<email>{_EMAIL})", re.IGNORECASE)
+_MAY_HOLD_ADDRESS = re.compile(r"://|@|[wW]{3}\.")
+_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640\u093c\u00ad\u200b-\u200f]")
+_SAME_LETTERS = str.maketrans({"ı": "i", "’": "'", "ँ": "ं", "ة": "ه", "ى": "ي"})
+_HANGUL = re.compile("[\u1100-\u11ff\u3099\u309a]")
+
+
+def addresses(text: str) -> list[re.Match[str]]:
+    return list(_ADDRESS.finditer(text)) if _MAY_HOLD_ADDRESS.search(text) else []
+
+
+def without_addresses(text: str) -> str:
+    """Of the same length, so that positions hold."""
+    if not _MAY_HOLD_ADDRESS.search(text):
+        return text
+    return _ADDRESS.sub(lambda match: " " * len(match[0]), text)
+
+
+def fold(text: str) -> str:
+    """Without the case, accents and vowel points that one word may or may not be written with."""
+    if text.isascii():
+        return text.lower()
+    folded = _MARKS.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_SAME_LETTERS)
+    return unicodedata.normalize("NFC", folded) if _HANGUL.search(folded) else folded
