@@ -1,0 +1,160 @@
+"""Gettext PO. A flag is `fuzzy` and a translator's comment, which msgmerge keeps."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from qetriage import languages, prose
+from qetriage.documents.po_entries import CHARSET, PoEntry, check_syntax, entries, spell
+from qetriage.documents.po_plurals import PluralForms
+from qetriage.flagging import note
+from qetriage.flagging.document import Document, Edit, Parts, unverified
+from qetriage.flagging.encoding import encoding_of, from_utf8, to_utf8, writable
+from qetriage.flagging.limits import Limits
+from qetriage.flagging.note import Entry, Remark
+from qetriage.flagging.splice import LineCounter, Splice, insertion, splice, splices_give
+from qetriage.flagging.states import States
+from qetriage.segment import Pair, Segment, Tag
+
+_COMMENT = f"# {note.AUTHOR}: "
+_FUZZY = "fuzzy"
+
+
+class PoDocument(Document):
+    dialect = "gettext PO"
+
+    def __init__(self, data: bytes, pair: Pair | None, limits: Limits, member: str = "") -> None:
+        declared = CHARSET.search(data)
+        self._encoding = encoding_of(data, declared[1] if declared and declared[1] != b"CHARSET" else None)
+        original = to_utf8(data, self._encoding)
+        limits.check_segments(original.count(b"\nmsgstr") - 1)
+        header = next((entry.header() for entry in entries(original) if entry.is_header), {})
+        self._plurals = PluralForms(header.get("plural-forms", ""))
+        pair = pair or Pair(
+            languages.normalise(header.get("x-source-language", "")) or "en",
+            languages.normalise(header.get("language", "")),
+        )
+        splices, found = self._find_flags(original)
+        self.has_flags = bool(splices)
+        self._stripped = splice(original, splices)
+        self.segments = list(self._segments(pair, member, LineCounter(original, splices)))
+        self.old_flags = {position: same for position, (entry, same) in found.items() if entry.flagged}
+        self.replacements = {
+            position: entry.replacement
+            for position, (entry, same) in found.items()
+            if same and entry.replacement
+        }
+
+    def _segments(self, pair: Pair, member: str, lines: LineCounter) -> Iterator[Segment]:
+        for number, (_, entry) in enumerate(_messages(self._stripped), 1):
+            for form, field in enumerate(entry.targets):
+                target = prose.extract(field.text)
+                if entry.plural is None:
+                    name, source = str(number), prose.extract(entry.source)
+                else:
+                    name, source = (
+                        f"{number}[{form}]",
+                        self._plurals.source(form, entry.source, entry.plural, target),
+                    )
+                yield Segment(name, pair, source, target, name, lines.line_at(field.start), member)
+
+    def _find_flags(self, data: bytes) -> tuple[list[Splice], dict[int, tuple[Entry, bool]]]:
+        splices: list[Splice] = []
+        found = {}
+        for first, message in _messages(data) if _COMMENT.strip().encode() in data else ():
+            recorded = _remove_comments(message, splices)
+            if any(entry.was == (None,) and entry.wrote(0, _FUZZY) for entry in recorded):
+                splices += message.without_fuzzy()
+            forms = {_key(message, form): form for form in range(len(message.targets))} if recorded else {}
+            for entry in recorded:
+                if (form := forms.get(entry.key)) is not None:
+                    found[first + form] = entry, entry.text == _fingerprint(message, form)
+        return splices, found
+
+    def _write(self, edits: Mapping[int, Edit], states: States) -> bytes:
+        plain = self._with_targets(self._new_targets(edits))
+        splices: list[Splice] = []
+        for first, message in _messages(plain) if edits else ():
+            here = {
+                form: edits[first + form] for form in range(len(message.targets)) if first + form in edits
+            }
+            if here:
+                splices += self._flag(message, here, states)
+        flagged = splice(plain, splices)
+        if edits:
+            check_syntax(flagged, _COMMENT)
+            if not splices_give(flagged, self._find_flags(flagged)[0], plain):
+                raise unverified("stripping it would not give the input back")
+        return from_utf8(flagged, self._encoding)
+
+    def adopt(self, position: int, target: Parts) -> list[str | Tag] | None:
+        """PO has no way to spell a character that its encoding lacks."""
+        parts = super().adopt(position, target)
+        text = "".join(map(str, parts or ()))
+        return parts if "\0" not in text and writable(text, self._encoding, "replace") == text else None
+
+    def _with_targets(self, targets: Mapping[int, Parts]) -> bytes:
+        splices = [
+            Splice(
+                field.start,
+                field.end,
+                spell(field.keyword, "".join(map(str, targets[position])), message.newline),
+            )
+            for first, message in (_messages(self._stripped) if targets else ())
+            for position, field in enumerate(message.targets, first)
+            if position in targets
+        ]
+        return splice(self._stripped, splices)
+
+    def _flag(self, message: PoEntry, edits: Mapping[int, Edit], states: States) -> list[Splice]:
+        remarks, fuzzy = [], []
+        for form, edit in edits.items():
+            entry = Entry(_key(message, form), _fingerprint(message, form))
+            if (
+                edit.verdict.flagged
+                and states.of(edit.verdict).po_fuzzy
+                and not message.is_fuzzy
+                and not fuzzy
+            ):
+                entry, fuzzy = entry.with_states([None], [_FUZZY]), [message.with_fuzzy()]
+            remarks.append(Remark(self._spellable(edit), entry, f"plural form {form}" if entry.key else ""))
+        return [insertion(message.end_of_remarks, _COMMENT + note.compose(remarks) + message.newline), *fuzzy]
+
+    def _spellable(self, edit: Edit) -> Edit:
+        return replace(edit, note=writable(edit.note, self._encoding, "replace"))
+
+
+def _messages(data: bytes) -> Iterator[tuple[int, PoEntry]]:
+    """Each entry to translate, with the position of its first form."""
+    position = 0
+    for entry in entries(data):
+        if not entry.is_header:
+            yield position, entry
+            position += len(entry.targets)
+
+
+def _key(message: PoEntry, form: int) -> str:
+    return "" if message.plural is None else str(form)
+
+
+def _fingerprint(message: PoEntry, form: int) -> str:
+    source = message.plural if form and message.plural is not None else message.source
+    return note.fingerprint([source], [message.targets[form].text])
+
+
+def _remove_comments(message: PoEntry, splices: list[Splice]) -> list[Entry]:
+    """Some tools wrap a long comment, so ours runs to the line on which its record ends."""
+    recorded, lines = [], message.remarks()
+    starts = [index for index, line in enumerate(lines) if line.text.startswith(_COMMENT)]
+    for start, stop in pairwise([*starts, len(lines)]):
+        texts = [line.text[1:].strip() for line in lines[start:stop]]
+        words = " ".join(texts).removeprefix(_COMMENT[2:])
+        closing = words.find("]", words.find(note.RECORD_OPENING)) if note.RECORD_OPENING in words else 0
+        ends = accumulate((len(text) + 1 for text in texts), initial=-len(_COMMENT[2:]))
+        count = max(1, sum(end <= closing for end in ends))
+        ours = note.parse(" ".join(texts[:count]).removeprefix(_COMMENT[2:]))
+        recorded += ours.entries if ours else []
+        answer = f"# {ours.answer}{message.newline}" if ours and ours.answer else ""
+        splices += [Splice(line.start, line.end) for line in lines[start + 1 : start + count]]
+        splices.append(Splice(lines[start].start, lines[start].end, answer.encode("utf-8")))
+    return recorded

@@ -1,0 +1,116 @@
+"""A source or target element as text and tags, and back."""
+
+import re
+
+from qetriage.flagging.document import Parts
+from qetriage.segment import Tag
+from qetriage.xliff.markup import escape
+from qetriage.xliff.tree import Element
+
+_WRAPPING = ("g", "pc")
+_OPENING = ("bpt", "bx", "sc")
+_CLOSING = ("ept", "ex", "ec")
+_STANDALONE = ("x", "ph", "it", "ut")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_CODE_POINT = re.compile("[0-9A-Fa-f]{1,4}")
+# Trados numbers each occurrence of locked content afresh, so source and target never agree.
+_LOCKED_CONTENT = re.compile("^locked[0-9]+$")
+
+
+def read_parts(element: Element | None) -> list[str | Tag]:
+    """Annotations are looked through, and tracked deletions are left out."""
+    parts: list[str | Tag] = []
+    for child in element.content if element else ():
+        if isinstance(child, str):
+            parts.append(child)
+        elif child.name in _WRAPPING:
+            parts += _wrapped(child)
+        elif child.name in _OPENING:
+            parts.append(Tag(f"<{_code_id(child)}>", child.markup(), "open"))
+        elif child.name in _CLOSING:
+            parts.append(Tag(f"</{_code_id(child)}>", child.markup(), "close"))
+        elif child.name in _STANDALONE:
+            parts.append(Tag(f"<{_code_id(child)}/>", child.markup()))
+        elif child.name == "cp":
+            if _CODE_POINT.fullmatch(child.get("hex").lstrip("0") or "0"):
+                parts.append(_SURROGATE.sub("\ufffd", chr(int(child.get("hex") or "0", 16))))
+        elif child.name in ("mrk", "sm", "em"):
+            parts += [] if _is_deletion(child) else read_parts(child)
+        elif child.name.startswith("other:") or ":" not in child.name:
+            parts += _foreign(child)
+        else:
+            parts += read_parts(child)
+    return parts
+
+
+def plain_text(element: Element | None) -> str:
+    return "".join(part for part in read_parts(element) if isinstance(part, str))
+
+
+def is_protected(element: Element | None) -> bool:
+    """Whether all its text stands inside annotations that forbid translating it."""
+    if element is None or all(isinstance(part, str) for part in element.content):
+        return False
+    shielded = [
+        child
+        for child in element.children("mrk")
+        if child.get("mtype") == "protected" or child.get("translate") == "no"
+    ]
+    covered = "".join("".join(map(plain_text, shielded)).split())
+    return bool(covered) and covered == "".join(plain_text(element).split())
+
+
+def is_annotated(element: Element | None) -> bool:
+    """Whether it holds comments, tracked changes or other marks that something else may refer to."""
+    return element is not None and any(
+        mark.name in ("mrk", "sm", "em") and mark.get("mtype") not in ("seg", "term", "protected")
+        for mark in element.descendants()
+    )
+
+
+def write_parts(parts: Parts, code_point_tag: str) -> str:
+    """XLIFF 2 has a tag for the characters that XML forbids. In 1.2 they are dropped."""
+
+    def spell(character: re.Match[str]) -> str:
+        return f'<{code_point_tag} hex="{ord(character[0]):04X}"/>' if code_point_tag else ""
+
+    return "".join(
+        _NOT_IN_XML.sub(spell, escape(_SURROGATE.sub("\ufffd", part)))
+        if isinstance(part, str)
+        else part.markup
+        for part in parts
+    )
+
+
+def _code_id(code: Element) -> str:
+    named = code.get("startRef") or code.get("rid") or code.get("id")
+    return _LOCKED_CONTENT.sub("locked", named) or code.get("equiv-text") or code.text or code.name
+
+
+def _wrapped(code: Element) -> list[str | Tag]:
+    """Trados cuts a `g` into pieces around tracked changes, and marks the ends that are not real."""
+    opening, closing = code.tags()
+    parts = read_parts(code)
+    if code.get("sdl:start") != "false":
+        parts.insert(0, Tag(f"<{code.get('id')}>", opening, "open"))
+    if code.get("sdl:end") != "false":
+        parts.append(Tag(f"</{code.get('id')}>", closing, "close"))
+    return parts
+
+
+def _foreign(element: Element) -> list[str | Tag]:
+    """HTML that some tools put straight into a segment, against the schema."""
+    name = element.name.rpartition(":")[2]
+    if not element.content:
+        return [Tag(f"<{name}/>", element.markup())]
+    opening, closing = element.tags()
+    return [Tag(f"<{name}>", opening, "open"), *read_parts(element), Tag(f"</{name}>", closing, "close")]
+
+
+def _is_deletion(mark: Element) -> bool:
+    return (
+        mark.get("mtype") in ("x-sdl-deleted", "x-sdl-feedback-deleted")
+        or mark.get("mq:tctype") == "del"
+        or mark.get("other:trackChanges") == "del"
+    )

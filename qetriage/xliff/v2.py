@@ -1,0 +1,89 @@
+"""XLIFF 2.0, 2.1 and 2.2."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from qetriage.flagging import note
+from qetriage.flagging.note import Remark
+from qetriage.flagging.states import FlagState
+from qetriage.segment import LengthLimit
+from qetriage.xliff import markup, v1, vendors
+from qetriage.xliff.dialect import Found, Provenance, Slot, UnitNoteDialect
+from qetriage.xliff.inline import is_protected, read_parts
+from qetriage.xliff.tree import Element
+
+_AFTER_NOTES = ("originalData", "segment", "ignorable")
+
+
+class Xliff2(UnitNoteDialect):
+    name = "XLIFF 2"
+    state_attributes = ("state", "subState")
+    confirmed = frozenset({"reviewed", "final"})
+    note_containers = ("notes",)
+    one_state_per_unit = False
+
+    def slots(self, unit: Element) -> list[Slot]:
+        segments, limit = unit.children("segment"), _limit(unit)
+        of_unit = Provenance(locked=unit.inherited("translate") == "no")
+        vendors.read_unit(unit, of_unit)
+        slots = []
+        for number, segment in enumerate(segments, 1):
+            source, target = segment.find("source"), segment.find("target")
+            name = key = segment.get("id")
+            if not key and len(segments) > 1:
+                # A number alone would point at a neighbour once segments have been merged.
+                name, key = str(number), f"{number}#{note.fingerprint(read_parts(source), ())[:4]}"
+            name = unit.get("id") if len(segments) == 1 else f"{unit.get('id')}/{name}"
+            slots.append(Slot(name, key, source, target, segment, self._provenance(segment, of_unit), limit))
+        return slots
+
+    def _provenance(self, segment: Element, of_unit: Provenance) -> Provenance:
+        provenance = of_unit.copy()
+        provenance.locked |= is_protected(segment.find("source"))
+        vendors.read_qualifier(segment.get("subState").partition(":")[2], provenance)
+        target = segment.find("target")
+        # Weblate puts a state on the target, where the standard has none.
+        states = {segment.get("state").strip(), target.get("state") if target else ""}
+        if states & (self.confirmed | v1.CONFIRMED):
+            provenance.learn("human")
+        return provenance
+
+    def flag_values(self, state: FlagState) -> tuple[str, ...]:
+        return state.v2_state, state.v2_sub_state
+
+    def notes(self, unit: Element) -> list[Element]:
+        return unit.path("notes", "note") + unit.path("segment", "note")
+
+    def add_note(self, unit: Element, remarks: Sequence[Remark]) -> None:
+        notes = unit.find("notes")
+        carried = [other.text for other in self.notes(unit)]
+        text = markup.escape(note.compose(remarks, carried, markup.empty_container(notes)))
+        prefix = (notes or unit).prefix
+        element = f'<{prefix}note category="{note.AUTHOR}">{text}</{prefix}note>'
+        if notes:
+            self.splices.append(markup.add_child(notes, element, notes.children()))
+        else:
+            before = list(takewhile(lambda child: child.name not in _AFTER_NOTES, unit.children()))
+            self.splices.append(markup.add_child(unit, f"<{prefix}notes>{element}</{prefix}notes>", before))
+
+    def strip(self, unit: Element, slots: Sequence[Slot]) -> Found:
+        """A `subState` in our name goes even when its note has been dropped."""
+        done = len(self.splices)
+        found = super().strip(unit, slots)
+        ends = {change.end for change in self.splices[done:]}
+        for segment in unit.children("segment"):
+            if segment.get("subState").startswith(f"{note.AUTHOR}:"):
+                removal = markup.set_attribute(segment, "subState", None)
+                self.splices += [cut for cut in removal if not ends & {cut.end, cut.end - 1}]
+        return found
+
+
+def _limit(unit: Element) -> LengthLimit | None:
+    """A restriction means nothing without a profile, and is written `max` or `min,max`."""
+    size, storage = unit.inherited("slr:sizeRestriction"), unit.inherited("slr:storageRestriction")
+    for profiles in (found for outer in unit.ancestors() for found in outer.children("slr:profiles")):
+        if size and profiles.get("generalProfile") == "xliff:codepoints":
+            return vendors.length_limit(size.rpartition(",")[2], "char")
+        if storage and profiles.get("storageProfile") == "xliff:utf8":
+            return vendors.length_limit(storage.rpartition(",")[2], "byte")
+    return vendors.phrase_limit(unit)
