@@ -1,12 +1,16 @@
-"""Messages and progress bars, which go to stderr."""
+"""What the user reads: results on stdout, and messages and progress on stderr."""
 
 import errno
+import os
 import sys
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
+
+from qetriage.errors import QetriageError
 
 SECONDS_BETWEEN_LOG_LINES = 10
 
@@ -35,6 +39,19 @@ def say(message: str) -> None:
     print(one_line(message), file=sys.stderr, flush=True)
 
 
+def show(text: str) -> bool:
+    """Prints a result. False when its reader has gone, as after `| head`; later results are then dropped."""
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        # Python flushes once more as it exits, and would report the same failure again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is how Windows says it
+            raise OSError(error.errno, error.strerror, "standard output") from error
+        return False
+    return True
+
+
 def describe(error: BaseException, about: Path | None = None) -> str:
     """One line for a failure, opening with the file that it is `about`."""
     if isinstance(error, OSError):
@@ -43,9 +60,15 @@ def describe(error: BaseException, about: Path | None = None) -> str:
             cause = f"{error.filename}: {cause}"
     elif isinstance(error, MemoryError):
         cause = "out of memory; close other programs, or split the file"
-    else:
+    elif isinstance(error, QetriageError):
         cause = str(error)
-    return f"{about}: {cause}" if about else cause
+    else:
+        if os.environ.get("QETRIAGE_DEBUG"):
+            traceback.print_exception(error)
+        cause = (
+            f"a fault in qetriage ({error!r:.200}); please report it, with the output under QETRIAGE_DEBUG=1"
+        )
+    return cause if about is None or cause.startswith(f"{about}: ") else f"{about}: {cause}"
 
 
 @contextmanager

@@ -63,6 +63,7 @@ FILE_OPTIONS = {
         "What is written",
         ("reports", Path, "--reports", "DIR", "Keep the reports here, apart from the flagged copies."),
         ("clear_scratch", bool, "--clear-scratch/--keep-scratch", None, "Empty worthless targets."),
+        ("report__no_text_page", bool, "--no-text-page", None, "Also write a page without segment text."),
     ),
 }
 ENGINE_OPTIONS = _group(
@@ -70,6 +71,9 @@ ENGINE_OPTIONS = _group(
     ("engine__command", str, "--engine-command", "COMMAND", "A local program that translates."),
     ("engine__url", str, "--engine-url", "URL", "An OpenAI-compatible endpoint. It is sent the text."),
     ("engine__model", str, "--engine-model", "NAME", "The model to ask for at that endpoint."),
+    ("engine__key_env", str, "--engine-key-env", "VARIABLE", "The environment variable with its key."),
+    ("engine__timeout", float, "--engine-timeout", "SECONDS", "How long to wait for one answer."),
+    ("engine__margin", float, "--engine-margin", "POINTS", "How much better an answer has to score."),
 )
 TRIAGE_OPTIONS = {
     **RULE_OPTIONS,
@@ -134,7 +138,7 @@ def run(app: typer.Typer) -> None:
     except QetriageError as error:
         say(describe(error))
         sys.exit(error.exit_code)
-    except (OSError, MemoryError) as error:
+    except Exception as error:
         if not isinstance(error, BrokenPipeError):
             say(describe(error))
         # Python flushes stdout once more as it exits, and would report the same failure again.

@@ -1,0 +1,175 @@
+"""Segments in, judgements out: the checks, the model and the policy put together."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Self, TypeVar
+
+from qetriage import __version__, checks, languages, policy
+from qetriage.errors import InputError, UsageError
+from qetriage.estimator import load_estimator
+from qetriage.estimator.estimating import Estimator
+from qetriage.guessing import with_languages
+from qetriage.segment import Finding, Judgement, Pair, Segment, Translation
+from qetriage.settings import Rules, Settings
+
+Advance = Callable[[int], None]
+Loaded = TypeVar("Loaded")
+
+
+class Judge:
+    def __init__(self, settings: Settings, estimator: Estimator | None = None) -> None:
+        """Without an `estimator`, the one that the settings name is loaded on first need."""
+        self.settings = settings
+        self._estimators = {self._model_key: estimator} if estimator else {}
+        self._read = cache(_read_list)
+        self._lists = cache(self._load_lists)
+        self._rules_for = lru_cache(maxsize=1024)(settings.rules_for)
+
+    def under(self, settings: Settings) -> Self:
+        """The same under other settings, sharing the models that are loaded."""
+        other = type(self)(settings)
+        other._estimators = self._estimators
+        return other
+
+    @property
+    def _model_key(self) -> tuple[str, Path | None]:
+        return self.settings.model, self.settings.encoder
+
+    @property
+    def estimator(self) -> Estimator:
+        settings = self.settings
+        if self._model_key not in self._estimators:
+            estimator = load_estimator(
+                settings.model, encoder=settings.encoder, workers=settings.workers, cache=settings.cache
+            )
+            if settings.cluster:
+                from qetriage.cluster import connect
+
+                estimator = connect(settings.cluster, estimator)
+            self._estimators[self._model_key] = estimator
+        return self._estimators[self._model_key]
+
+    def check_ready(self) -> None:
+        """Raises UsageError for a glossary or a list that cannot be read, before any work is spent."""
+        for rules in (self._rules_for(Pair("", "")), *(rules for _, rules in self.settings.pairs)):
+            self._lists(rules)
+
+    @cached_property
+    def signature(self) -> str:
+        """The version, the model and the thresholds."""
+        settings = self.settings
+        parts = [f"qetriage {__version__}", f"model {self.estimator.name} {self.estimator.identity[:12]}"]
+        if settings.budget is not None:
+            parts.append(f"budget {settings.budget:g}%")
+        if settings.recall is not None:
+            parts.append(f"recall {settings.recall:g}%")
+        parts.append(_spell(settings, set(Rules.model_fields)))
+        parts += [
+            f"{pair}: {text}"
+            for pair, rules in settings.pairs
+            if (text := _spell(rules, rules.model_fields_set))
+        ]
+        return "; ".join(parts)
+
+    def judge(self, segments: Sequence[Segment], advance: Advance | None = None) -> list[Judgement]:
+        """Each segment on its own, by the absolute thresholds. `advance` is told of every segment."""
+        screened = [self._screen(segment) for segment in segments]
+        wanted = [
+            s for s, outcome in zip(segments, screened, strict=True) if not isinstance(outcome, Judgement)
+        ]
+        if advance:
+            advance(len(segments) - len(wanted))
+        translations = [Translation(segment.source.prose, segment.target.prose) for segment in wanted]
+        estimates = iter(self.estimator.estimate(translations, advance) if wanted else ())
+        return [
+            outcome
+            if isinstance(outcome, Judgement)
+            else policy.decide(segment, next(estimates), outcome, self._rules_for(segment.pair))
+            for segment, outcome in zip(segments, screened, strict=True)
+        ]
+
+    def judge_file(self, segments: Sequence[Segment], advance: Advance | None = None) -> list[Judgement]:
+        """As `judge`, using what only the whole file shows: its languages, and that it is mostly copies."""
+        return self.judge(policy.copies_not_translated(with_languages(segments)), advance)
+
+    def ration(self, judgements: Sequence[Judgement]) -> tuple[list[Judgement], float | None]:
+        """Applies a budget or a wanted recall to one file. Also gives the lowest risk that it chose."""
+        settings = self.settings
+        risks = {place: j.estimate.risk for place, j in enumerate(judgements) if j.estimate}
+        if risks and settings.budget is not None:
+            chosen = policy.riskiest(risks, settings.budget)
+        elif risks and settings.recall is not None:
+            from qetriage.reliability.recall import risk_threshold
+
+            threshold = risk_threshold(list(risks.values()), settings.recall, self.estimator.folder)
+            chosen = {place for place, risk in risks.items() if risk >= threshold}
+        else:
+            return list(judgements), None
+        rationed = [self.choose(judgement, place in chosen) for place, judgement in enumerate(judgements)]
+        return rationed, min((risks[place] for place in chosen), default=math.inf)
+
+    def choose(self, judgement: Judgement, chosen: bool) -> Judgement:
+        """Decides again, with `chosen` in place of the threshold of risk."""
+        segment, estimate = judgement.segment, judgement.estimate
+        if estimate is None:
+            return judgement
+        new = policy.decide(segment, estimate, judgement.findings, self._rules_for(segment.pair), chosen)
+        return replace(new, replacement=judgement.replacement)
+
+    def _screen(self, segment: Segment) -> Judgement | list[Finding]:
+        """The judgement if the segment is skipped, or else what the checks found."""
+        reason = policy.skip_reason(segment, self.settings.include)
+        if reason not in (None, "no-words"):
+            return policy.skipped(segment, reason)
+        options, accepted = self._lists(self._rules_for(segment.pair))
+        findings = checks.run_checks(segment, options)
+        # A table cell in which 2.5 became 25 has no words, and must not slip through.
+        if reason and all(finding.weight == "doubtful" for finding in findings):
+            return policy.skipped(segment, reason)
+        if accepted and accepted.accepts(segment):
+            return policy.skipped(segment, "accepted")
+        for language in segment.pair:
+            if not language:
+                return policy.skipped(
+                    segment, "language-not-covered", "a language is not named; give --pair", findings
+                )
+            if not self.estimator.covers(language):
+                detail = f"the model does not cover {languages.name(language)}"
+                return policy.skipped(segment, "language-not-covered", detail, findings)
+        return findings
+
+    def _load_lists(self, rules: Rules) -> tuple[checks.CheckOptions, checks.AcceptList | None]:
+        options = checks.CheckOptions(
+            disabled=frozenset(rules.disabled_checks),
+            glossary=self._read(checks.load_glossary, rules.glossary)
+            if rules.glossary
+            else checks.Glossary(),
+            do_not_translate=self._read(checks.load_terms, rules.do_not_translate)
+            if rules.do_not_translate
+            else (),
+        )
+        return options, self._read(checks.load_accept_list, rules.accept) if rules.accept else None
+
+
+def _read_list(load: Callable[[Path], Loaded], path: Path) -> Loaded:
+    try:
+        return load(path)
+    except InputError as error:
+        raise UsageError(str(error)) from error
+
+
+def _spell(rules: Rules, keys: set[str]) -> str:
+    """Files go by name alone, since reports are sent on."""
+    spelled = []
+    for key in (key for key in Rules.model_fields if key in keys):
+        match getattr(rules, key):
+            case float(number) | int(number):
+                spelled.append(f"{key} {number:.3g}")
+            case Path(name=name):
+                spelled.append(f"{key} {name}")
+            case tuple(ids) if ids:
+                spelled.append(f"{key} {' '.join(ids)}")
+    return ", ".join(spelled)

@@ -1,0 +1,99 @@
+"""What the translator reads. A note is one line, opens with what to do, and claims no more than we know."""
+
+from collections.abc import Sequence
+
+from qetriage.messages import one_line
+from qetriage.segment import ErrorKind, Estimate, Judgement, Reason, Segment, Span, Verdict
+from qetriage.settings import Rules
+
+MOST_QUOTES = 5
+LONGEST_QUOTE = 40
+MOST_FINDINGS = 4
+# Pointing at nearly every word points at none.
+MOST_OF_THE_TEXT = 0.7
+WORTH_A_DOUBT = 0.25
+
+_KINDS: dict[ErrorKind, str] = {
+    "omission": "something seems to be left out",
+    "addition": "something seems to be added",
+    "mistranslation": "the meaning seems to differ",
+    "untranslated": "some of it seems untranslated",
+    "fluency": "the wording seems faulty",
+}
+
+
+def model_reasons(segment: Segment, estimate: Estimate, verdict: Verdict, rules: Rules) -> list[Reason]:
+    """Why the model flags a segment: how sure it is, then the kind of error if it can tell."""
+    if verdict is Verdict.SCRATCH:
+        first = Reason("probably-worthless", _worthless(estimate.worthless_risk))
+    elif estimate.risk > 0.5:
+        first = Reason("probably-wrong", f"probably wrong ({_odds(estimate.risk)})")
+    elif estimate.risk >= min(WORTH_A_DOUBT, rules.flag_risk):
+        first = Reason("may-be-wrong", f"may be wrong ({_odds(estimate.risk)})")
+    else:
+        return [
+            Reason("chosen-for-review", f"chosen for review; unlikely to be wrong ({_odds(estimate.risk)})")
+        ]
+    if estimate.kind is None:
+        return [first]
+    message = _KINDS[estimate.kind]
+    if estimate.kind == "omission" and (left_out := _quotes(segment.source.prose, estimate.omitted)):
+        message += f", perhaps {left_out}"
+    return [first, Reason(f"possible-{estimate.kind}", message)]
+
+
+def write_note(judgement: Judgement, estimate: Estimate, modelled: Sequence[Reason]) -> str:
+    sure = [finding.message for finding in judgement.findings if finding.weight != "doubtful"]
+    doubts = [finding.message for finding in judgement.findings if finding.weight == "doubtful"]
+    from_model = [reason.message for reason in modelled]
+    target = judgement.segment.target.prose
+    # The span of a lost placeholder only shows where it belongs, and the word there is not in doubt.
+    spans = [
+        span for f in judgement.findings for span in f.spans if target[span.start : span.end] in f.message
+    ]
+    if judgement.verdict is Verdict.SCRATCH and not modelled:
+        worthless = [finding.message for finding in judgement.findings if finding.weight == "worthless"]
+        return _sentence("Translate from scratch", _first_few(worthless))
+    if judgement.verdict is Verdict.SCRATCH:
+        return _sentence("Translate from scratch", from_model)
+    if sure and not (modelled and estimate.risk > 0.5):
+        note = _sentence("Fix", _first_few(sure + doubts))
+    else:
+        actions = {"probably-wrong": "Retranslate", "may-be-wrong": "Check or retranslate"}
+        note = _sentence(actions.get(modelled[0].id, "Check"), from_model + _first_few(sure + doubts))
+        spans += estimate.spans
+    doubtful = _quotes(target, spans)
+    return f"{note.removesuffix('.')}. Doubtful: {doubtful}" if doubtful else note
+
+
+def _worthless(chance: float) -> str:
+    likelihood = "very probably" if chance >= 0.75 else "probably" if chance > 0.5 else "may be"
+    return f"{likelihood} unusable ({_odds(chance)})"
+
+
+def _odds(chance: float) -> str:
+    """A model is never certain, either way."""
+    tenths = round(chance * 10)
+    return {0: "less than 1 in 10", 10: "more than 9 in 10"}.get(tenths, f"{tenths} in 10")
+
+
+def _sentence(action: str, parts: Sequence[str]) -> str:
+    return one_line(f"{action}: {'; '.join(parts)}")
+
+
+def _first_few(messages: Sequence[str]) -> list[str]:
+    distinct = list(dict.fromkeys(messages))
+    rest = len(distinct) - MOST_FINDINGS
+    return distinct[:MOST_FINDINGS] + ([f"{rest} more in the report"] if rest > 0 else [])
+
+
+def _quotes(text: str, spans: Sequence[Span]) -> str:
+    """Whole stretches only, since the editor plugins search for them in the text."""
+    if sum(span.end - span.start for span in spans) > MOST_OF_THE_TEXT * len(text):
+        return ""
+    gravest = sorted(spans, key=lambda span: span.severity == "minor")
+    stretches = (text[span.start : span.end].strip() for span in gravest)
+    usable = (
+        s for s in stretches if 0 < len(s) <= LONGEST_QUOTE and s == one_line(s) and not {"“", "”"} & set(s)
+    )
+    return ", ".join(f"“{stretch}”" for stretch in list(dict.fromkeys(usable))[:MOST_QUOTES])

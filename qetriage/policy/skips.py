@@ -1,0 +1,64 @@
+"""Which segments are not ours to judge, and why."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from qetriage import languages
+from qetriage.segment import TAG_MARK, Finding, Judgement, Reason, Segment, SkipReason, Text, Verdict
+
+_MESSAGES: dict[SkipReason, str] = {
+    "locked": "locked, or not to be translated",
+    "human": "a person typed, edited, rejected or confirmed it",
+    "memory-match": "it came from a translation memory",
+    "not-translated": "not translated yet",
+    "no-words": "it has no words",
+    "accepted": "it is on the accept list",
+}
+
+
+def is_copy(segment: Segment) -> bool:
+    return segment.source.prose.split() == segment.target.prose.split()
+
+
+def has_words(text: Text) -> bool:
+    return any(map(str.isalpha, text.prose))
+
+
+def copies_not_translated(segments: Sequence[Segment]) -> list[Segment]:
+    """Marks the copies in a file that is mostly copies: its tool put them there for want of a translation.
+
+    Each member of a package and each language pair counts as a file of its own.
+    """
+    lead: Counter[object] = Counter()
+    for segment in segments:
+        if has_words(segment.source) and has_words(segment.target) and not segment.locked:
+            lead[segment.member, segment.pair] += 1 if is_copy(segment) else -1
+    return [
+        replace(segment, marked_as_copy=True)
+        if lead[segment.member, segment.pair] > 0 and not languages.copy_is_right(segment.pair)
+        else segment
+        for segment in segments
+    ]
+
+
+def skip_reason(segment: Segment, include: Collection[str]) -> SkipReason | None:
+    """The reasons that the segment alone decides."""
+    if segment.locked:
+        return "locked"
+    if segment.origin == "human" and "human" not in include:
+        return "human"
+    if segment.origin == "memory-match" and "memory-match" not in include:
+        return "memory-match"
+    target = segment.target.raw
+    is_empty = not (target.replace(TAG_MARK, "") if has_words(segment.source) else target).strip()
+    if is_empty or (segment.marked_as_copy and is_copy(segment) and has_words(segment.source)):
+        return "not-translated"
+    return None if has_words(segment.source) or has_words(segment.target) else "no-words"
+
+
+def skipped(
+    segment: Segment, reason: SkipReason, detail: str = "", found: Sequence[Finding] = ()
+) -> Judgement:
+    reasons = (Reason(reason, detail or _MESSAGES[reason]), *(Reason(f.id, f.message) for f in found))
+    return Judgement(segment, Verdict.SKIPPED, reasons=reasons)

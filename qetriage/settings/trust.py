@@ -1,0 +1,61 @@
+"""The limits on a `qetriage.toml`, which sits among the files and so may come from anyone."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from qetriage.errors import ModelError, UsageError
+from qetriage.estimator import SHIPPED, foreign_encoder
+from qetriage.settings.keys import Rules
+
+# A list of what is allowed, so that a new setting starts out as the user's own.
+OPEN_KEYS = frozenset(
+    {*Rules.model_fields}
+    | {"budget", "recall", "include", "pair", "pairs", "states", "report", "done_marker", "model", "encoder"}
+)
+_ONLY_YOURS = "give it as a flag or in your own configuration (--config)"
+
+
+def refuse_private_keys(values: Mapping[str, Any], file: Path) -> None:
+    for key in values:
+        if key not in OPEN_KEYS:
+            raise UsageError(f"{file}: {key} cannot be set in a file that anyone may write; {_ONLY_YOURS}")
+
+
+def confine(path: Path, key: str, file: Path) -> Path:
+    """The real place of `path`, which has to be in the folder of `file`."""
+    folder = file.parent.resolve()
+    # By its spelling first: on Windows, merely resolving \\host\share logs in to that host.
+    spelled = Path(os.path.normpath(folder / path))
+    if not spelled.is_relative_to(folder) or not (real := Path(os.path.realpath(spelled))).is_relative_to(
+        folder
+    ):
+        raise UsageError(f"{file}: {key} leads outside this file's folder; copy it there, or {_ONLY_YOURS}")
+    return real
+
+
+def confine_model(model: str, file: Path) -> str:
+    if model in SHIPPED:
+        return model
+    folder = confine(Path(model), "model", file)
+    if not folder.is_dir():
+        raise UsageError(f"{file}: model {model} is not {', '.join(SHIPPED)} or a folder beside this file")
+    confine_folder(folder, "model", file)
+    try:
+        encoder = foreign_encoder(folder)
+    except ModelError as error:
+        raise UsageError(f"{file}: {error}") from error
+    if isinstance(encoder, Path):
+        confine_folder(encoder, "the model's encoder", file)
+    elif encoder is not None:
+        raise UsageError(f"{file}: model {model} would download the encoder {encoder}; {_ONLY_YOURS}")
+    return str(folder)
+
+
+def confine_folder(path: Path, key: str, file: Path) -> Path:
+    folder = confine(path, key, file)
+    for member in folder.rglob("*"):
+        if not confine(member, key, file).is_dir() and not member.is_file():
+            raise UsageError(f"{file}: {member} is not an ordinary file; remove it")
+    return folder
