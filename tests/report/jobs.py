@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from qetriage import prose
 from qetriage.report import build_report
-from qetriage.segment import Estimate, Judgement, Pair, Reason, Segment, Verdict
+from qetriage.segment import Estimate, Judgement, Pair, Reason, Segment, Text, Verdict
 
 EN_DE = Pair("en-US", "de-DE")
 
 
 def segment(source, target, id="1", pair=EN_DE, **fields):
-    return Segment(id, pair, prose.extract(source), prose.extract(target), **fields)
+    return Segment(id, pair, Text(source, source), Text(target, target), **fields)
 
 
 def judged(risk, source="Close the valve.", target="Ventil schließen.", *, novelty=0.5, where=None, **fields):
@@ -29,10 +28,16 @@ def skipped(reason, source="Open the lid.", target="", **where):
     return Judgement(segment(source, target, **where), Verdict.SKIPPED, reasons=(Reason(reason, reason),))
 
 
-def job(size, seed=0, **fields):
+def job(size, seed=0, pair=EN_DE, **fields):
     risks = 1 / (1 + np.exp(-np.random.default_rng(seed).normal(-2.6, 1.6, size)))
     return [
-        judged(float(risk), f"Close valve {n}.", f"Ventil {n} schließen.", where={"id": str(n)}, **fields)
+        judged(
+            float(risk),
+            f"Close valve {n}.",
+            f"Ventil {n} schließen.",
+            where={"id": str(n), "pair": pair},
+            **fields,
+        )
         for n, risk in enumerate(risks, 1)
     ]
 
