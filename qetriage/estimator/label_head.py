@@ -95,7 +95,7 @@ class LabelHead:
         if not estimates:
             return []
         if features.shape[1] != len(self.regression.mean):
-            raise ModelError(f"{WEIGHTS} was trained with another model than the one beside it. Train again.")
+            raise ModelError(f"{WEIGHTS} was trained with another model than the one beside it. Train again")
         values = self.regression.predict(features)
         risks = np.array([estimate.risk for estimate in estimates])
         if self.calibration:
@@ -123,7 +123,7 @@ class LabelHead:
 def read_description(path: Path, newest: int) -> dict[str, Any]:
     description: dict[str, Any] = json.loads(path.read_bytes())
     if description["format"] > newest:
-        raise ModelError(f"{path} was written by a newer qetriage. Upgrade qetriage to use this model.")
+        raise ModelError(f"{path} was written by a newer qetriage. Upgrade qetriage to use this model")
     return description
 
 
@@ -146,5 +146,5 @@ def load_label_head(folder: Path) -> LabelHead | None:
         )
     except UNREADABLE as error:
         raise ModelError(
-            f"{folder}: {DESCRIPTION} or {WEIGHTS} is damaged ({error}). Copy the folder again, or train again."
+            f"{folder}: {DESCRIPTION} or {WEIGHTS} is damaged ({error}). Copy or train it again"
         ) from error
