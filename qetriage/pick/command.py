@@ -1,0 +1,66 @@
+"""`pick` over the files that a user names."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from qetriage.batch import deliver
+from qetriage.documents import Document
+from qetriage.errors import InputError, UsageError
+from qetriage.inputs import Input, read_input, refuse_clashes
+from qetriage.messages import progress_bar
+from qetriage.outcome import Outcome
+from qetriage.pick.merging import Version, merge
+from qetriage.pick.versions import engine_names, first_difference
+from qetriage.settings import load_settings, settings_folder
+from qetriage.triage import Triager
+
+MOST_VERSIONS = 32  # each is compared with every other
+
+
+def pick_paths(paths: Sequence[Path], out: Path, flags: Mapping[str, Any]) -> int:
+    """Returns the exit code."""
+    _check_paths(paths)
+    first = paths[0]
+    reports = load_settings(None, flags).reports
+    refuse_clashes([Input(first, first.parent)], out, reports)
+    output = out / first.name
+    if output.exists() and any(path.exists() and path.samefile(output) for path in paths):
+        raise UsageError(f"{output} is an input, and inputs are never changed; choose another --out")
+    settings = load_settings(settings_folder(first, first.parent), flags)
+    triager = Triager(settings.model_copy(update={"engine": None}))
+    triager.check_ready()
+
+    outcome = Outcome()
+    names = engine_names(paths)
+    with outcome.handling(first):
+        document = triager.open(read_input(first))
+        others = []
+        for engine, path in zip(names[1:], paths[1:], strict=True):
+            with outcome.handling(path):
+                others.append(_version(engine, triager.open(read_input(path)), document, first))
+        if not outcome.exit_code:
+            with progress_bar(first.name) as start:
+                advance = start(len(paths) * len(document.segments))
+                result = merge(triager, document, first.name, names[0], others, advance)
+            deliver(result, output, reports)
+    return outcome.exit_code
+
+
+def _check_paths(paths: Sequence[Path]) -> None:
+    if not 2 <= len(paths) <= MOST_VERSIONS:
+        raise UsageError(f"pick takes from 2 to {MOST_VERSIONS} files, each one engine's version of the job")
+    seen = set()
+    for path in paths:
+        if os.path.isdir(path):  # noqa: PTH112, which unlike Path.is_dir never raises
+            raise UsageError(f"{path} is a folder; name each engine's version of one file")
+        if (real := os.path.normcase(os.path.realpath(path))) in seen:
+            raise UsageError(f"{path} is named twice; name each engine's version once")
+        seen.add(real)
+
+
+def _version(engine: str, other: Document, first: Document, first_path: Path) -> Version:
+    if difference := first_difference(first.segments, other.segments):
+        raise InputError(f"not the same job as {first_path}: {difference}. Give versions of one source file")
+    return Version(engine, other.segments)
