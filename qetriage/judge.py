@@ -1,7 +1,7 @@
 """Segments in, judgements out: the checks, the model and the policy put together."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from qetriage.errors import InputError, UsageError
 from qetriage.estimator import load_estimator
 from qetriage.estimator.estimating import Estimator
 from qetriage.guessing import with_languages
-from qetriage.segment import Finding, Judgement, Pair, Segment, Translation
+from qetriage.segment import Estimate, Finding, Judgement, Pair, Segment, Translation
 from qetriage.settings import Rules, Settings
 
 Advance = Callable[[int], None]
@@ -76,29 +76,23 @@ class Judge:
 
     def judge(self, segments: Sequence[Segment], advance: Advance | None = None) -> list[Judgement]:
         """Each segment on its own, by the absolute thresholds. `advance` is told of every segment."""
-        screened = [self._screen(segment) for segment in segments]
-        wanted = [
-            s for s, outcome in zip(segments, screened, strict=True) if not isinstance(outcome, Judgement)
-        ]
-        if advance:
-            advance(len(segments) - len(wanted))
-        translations = [Translation(segment.source.prose, segment.target.prose) for segment in wanted]
-        estimates = iter(self.estimator.estimate(translations, advance) if wanted else ())
-        return [
-            outcome
-            if isinstance(outcome, Judgement)
-            else policy.decide(segment, next(estimates), outcome, self._rules_for(segment.pair))
-            for segment, outcome in zip(segments, screened, strict=True)
-        ]
+        return self._judge(segments, advance, keyed=())
 
     def judge_file(self, segments: Sequence[Segment], advance: Advance | None = None) -> list[Judgement]:
-        """As `judge`, using what only the whole file shows: its languages, and that it is mostly copies."""
-        return self.judge(policy.copies_not_translated(with_languages(segments)), advance)
+        """As `judge`, with what only the whole file shows: its languages, and if it is copies or keys."""
+        segments = policy.copies_not_translated(with_languages(segments))
+        return self._judge(segments, advance, policy.keyed(segments))
 
-    def ration(self, judgements: Sequence[Judgement]) -> tuple[list[Judgement], float | None]:
-        """Applies a budget or a wanted recall to one file. Also gives the lowest risk that it chose."""
+    def ration(
+        self, judgements: Sequence[Judgement], cleared: Iterable[int] = ()
+    ) -> tuple[list[Judgement], float | None]:
+        """Applies a budget or a wanted recall to one file. Also gives the lowest risk that it chose.
+
+        Targets that an earlier run `cleared` have had their share, and must not pass it on to others.
+        """
         settings = self.settings
         risks = {place: j.estimate.risk for place, j in enumerate(judgements) if j.estimate}
+        risks |= dict.fromkeys(cleared, policy.WORTHLESS.risk)
         if risks and settings.budget is not None:
             chosen = policy.riskiest(risks, settings.budget)
         elif risks and settings.recall is not None:
@@ -119,11 +113,35 @@ class Judge:
         new = policy.decide(segment, estimate, judgement.findings, self._rules_for(segment.pair), chosen)
         return replace(new, replacement=judgement.replacement)
 
-    def _screen(self, segment: Segment) -> Judgement | list[Finding]:
+    def _judge(
+        self, segments: Sequence[Segment], advance: Advance | None, keyed: Container[int]
+    ) -> list[Judgement]:
+        screened = [self._screen(segment, place in keyed) for place, segment in enumerate(segments)]
+        wanted = [
+            Translation(segment.source.prose, segment.target.prose)
+            for segment, outcome in zip(segments, screened, strict=True)
+            if not isinstance(outcome, Judgement)
+        ]
+        if advance:
+            advance(len(segments) - len(wanted))
+        estimates = iter(self.estimator.estimate(wanted, advance) if wanted else ())
+        return [
+            outcome if isinstance(outcome, Judgement) else self._decide(segment, next(estimates), outcome)
+            for segment, outcome in zip(segments, screened, strict=True)
+        ]
+
+    def _decide(self, segment: Segment, estimate: Estimate, findings: Sequence[Finding]) -> Judgement:
+        rules = self._rules_for(segment.pair)
+        estimate = policy.allow_for_copies(segment, estimate, findings, self._lists(rules)[0])
+        return policy.decide(segment, estimate, findings, rules)
+
+    def _screen(self, segment: Segment, is_key: bool) -> Judgement | list[Finding]:
         """The judgement if the segment is skipped, or else what the checks found."""
         reason = policy.skip_reason(segment, self.settings.include)
         if reason not in (None, "no-words"):
             return policy.skipped(segment, reason)
+        if is_key:
+            return policy.skipped(segment, "no-words", "the source is a key, and no text to compare with")
         options, accepted = self._lists(self._rules_for(segment.pair))
         findings = checks.run_checks(segment, options)
         # A table cell in which 2.5 became 25 has no words, and must not slip through.

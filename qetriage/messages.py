@@ -6,12 +6,17 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from qetriage.errors import QetriageError
 
+if TYPE_CHECKING:
+    import rich.progress
+
+SECONDS_BEFORE_BAR = 1
 SECONDS_BETWEEN_LOG_LINES = 10
 
 _ADVICE = {
@@ -39,10 +44,10 @@ def say(message: str) -> None:
     print(one_line(message), file=sys.stderr, flush=True)
 
 
-def show(text: str) -> bool:
+def show(text: str, end: str = "\n") -> bool:
     """Prints a result. False when its reader has gone, as after `| head`; later results are then dropped."""
     try:
-        print(text, flush=True)
+        print(text, end=end, flush=True)
     except OSError as error:
         # Python flushes once more as it exits, and would report the same failure again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -77,14 +82,42 @@ def progress_bar(label: str, *, streaming: bool = False) -> Iterator[Progress]:
 
     A command that is `streaming` its results to the same terminal gets no bar, which would tear them.
     """
-    if not sys.stderr.isatty() or (streaming and sys.stdout.isatty()):
-        yield lambda total: _log_lines(label, total)
-        return
+    with ExitStack() as shown:
+        if sys.stderr.isatty() and not (streaming and sys.stdout.isatty()):
+            bar = cache(lambda: shown.enter_context(_new_bar()))
+            yield lambda total: _counter(_on_bar(bar, label, total), SECONDS_BEFORE_BAR, 0)
+        else:
+            yield lambda total: _counter(
+                lambda done: say(f"{label}: {done:,} of {total:,} segments"),
+                SECONDS_BETWEEN_LOG_LINES,
+                SECONDS_BETWEEN_LOG_LINES,
+            )
 
+
+def _counter(tell: Callable[[int], None], first_wait: float, later_wait: float) -> Callable[[int], None]:
+    """Quick work shows nothing, and the encoder's download, which has its own bar, comes before ours."""
+    done, due = 0, time.monotonic() + first_wait
+
+    def advance(count: int) -> None:
+        nonlocal done, due
+        done += count
+        if count and time.monotonic() >= due:
+            due = time.monotonic() + later_wait
+            tell(done)
+
+    return advance
+
+
+def _on_bar(bar: Callable[[], "rich.progress.Progress"], label: str, total: int) -> Callable[[int], None]:
+    task = cache(lambda: bar().add_task(one_line(label), total=total))
+    return lambda done: bar().update(task(), completed=done)
+
+
+def _new_bar() -> "rich.progress.Progress":
     from rich import progress
     from rich.console import Console
 
-    with progress.Progress(
+    return progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
@@ -92,23 +125,4 @@ def progress_bar(label: str, *, streaming: bool = False) -> Iterator[Progress]:
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
-    ) as bar:
-
-        def start(total: int) -> Callable[[int], None]:
-            task = bar.add_task(one_line(label), total=total)
-            return lambda count: bar.advance(task, count)
-
-        yield start
-
-
-def _log_lines(label: str, total: int) -> Callable[[int], None]:
-    done, last_line = 0, time.monotonic()
-
-    def advance(count: int) -> None:
-        nonlocal done, last_line
-        done += count
-        if time.monotonic() - last_line >= SECONDS_BETWEEN_LOG_LINES:
-            last_line = time.monotonic()
-            say(f"{label}: {done:,} of {total:,} segments")
-
-    return advance
+    )

@@ -47,7 +47,8 @@ class Triager(Judge):
         `targets` are new texts by position, which the judgements describe. The keywords go to the report.
         """
         settings = self.settings
-        judgements, cutoff = self.ration(judgements)
+        cleared = (at for at in document.replacements if not document.segments[at].target.raw)
+        judgements, cutoff = self.ration(judgements, cleared)
         targets = dict(targets or {})
         if settings.engine:
             outcome = engines.second_chance(

@@ -3,7 +3,6 @@
 import functools
 import inspect
 import io
-import os
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -13,7 +12,7 @@ import typer
 
 from qetriage import __version__
 from qetriage.errors import QetriageError
-from qetriage.messages import describe, say
+from qetriage.messages import describe, say, show
 
 Flags = dict[str, Any]
 Options = Mapping[str, Any]
@@ -134,13 +133,7 @@ def run(app: typer.Typer) -> None:
         try:
             app(prog_name="qetriage")
         finally:
-            sys.stdout.flush()
-    except QetriageError as error:
-        say(describe(error))
-        sys.exit(error.exit_code)
+            show("", end="")
     except Exception as error:
-        if not isinstance(error, BrokenPipeError):
-            say(describe(error))
-        # Python flushes stdout once more as it exits, and would report the same failure again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+        say(describe(error))
+        sys.exit(error.exit_code if isinstance(error, QetriageError) else 1)

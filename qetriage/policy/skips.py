@@ -1,5 +1,6 @@
 """Which segments are not ours to judge, and why."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -7,6 +8,9 @@ from dataclasses import replace
 from qetriage import languages
 from qetriage.segment import TAG_MARK, Finding, Judgement, Reason, Segment, SkipReason, Text, Verdict
 
+FEWEST_KEYS = 5
+
+_KEY = re.compile(r"[A-Za-z][A-Za-z0-9-]*+(?:[._:][A-Za-z0-9-]++)++")
 _MESSAGES: dict[SkipReason, str] = {
     "locked": "locked, or not to be translated",
     "human": "a person typed, edited, rejected or confirmed it",
@@ -23,6 +27,16 @@ def is_copy(segment: Segment) -> bool:
 
 def has_words(text: Text) -> bool:
     return any(map(str.isalpha, text.prose))
+
+
+def has_digits(text: Text) -> bool:
+    return any(map(str.isdigit, text.prose))
+
+
+def keyed(segments: Sequence[Segment]) -> set[int]:
+    """The places of sources such as `menu.file.save`, in a file that mostly has keys in place of text."""
+    keys = {at for at, s in enumerate(segments) if _KEY.fullmatch(s.source.prose) and not is_copy(s)}
+    return keys if len(keys) >= FEWEST_KEYS and 2 * len(keys) > len(segments) else set()
 
 
 def copies_not_translated(segments: Sequence[Segment]) -> list[Segment]:
@@ -52,9 +66,13 @@ def skip_reason(segment: Segment, include: Collection[str]) -> SkipReason | None
         return "memory-match"
     target = segment.target.raw
     is_empty = not (target.replace(TAG_MARK, "") if has_words(segment.source) else target).strip()
-    if is_empty or (segment.marked_as_copy and is_copy(segment) and has_words(segment.source)):
+    has_text = has_words(segment.source) or has_digits(segment.source)
+    if is_empty or (segment.marked_as_copy and is_copy(segment) and has_text):
         return "not-translated"
-    return None if has_words(segment.source) or has_words(segment.target) else "no-words"
+    # A bare number is text too, when an engine wrote it.
+    if has_words(segment.source) or has_words(segment.target) or (has_text and segment.origin == "mt"):
+        return None
+    return "no-words"
 
 
 def skipped(

@@ -7,7 +7,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from qetriage import languages
+from qetriage.checks import CheckOptions
+from qetriage.checks.untranslated import translatable
 from qetriage.policy import notes
+from qetriage.policy.skips import has_words, is_copy
 from qetriage.segment import Estimate, Finding, Judgement, Reason, Segment, Span, Verdict
 from qetriage.settings import Rules
 
@@ -32,8 +35,6 @@ def decide(
     worst = findings[0].weight if findings else None
     if worst == "worthless":
         estimate = _at_most(estimate, WORTHLESS)
-    elif languages.copy_is_right(segment.pair) and _likeness(segment) >= NEARLY_A_COPY:
-        estimate = _at_least(estimate, RIGHT_COPY)
     risky = estimate.risk >= rules.flag_risk if chosen is None else chosen
 
     if worst == "worthless" or (risky and estimate.worthless_risk >= rules.scratch_risk):
@@ -61,6 +62,23 @@ def decide(
         if verdict.flagged
         else judgement
     )
+
+
+def allow_for_copies(
+    segment: Segment, estimate: Estimate, findings: Sequence[Finding], options: CheckOptions
+) -> Estimate:
+    """The model learned that a copy is bad. It is right between variants of one language, and where there
+    is nothing to translate: numbers, addresses, codes and the do-not-translate list."""
+    if any(finding.weight != "doubtful" for finding in findings):
+        return estimate
+    if languages.copy_is_right(segment.pair) and _likeness(segment) >= NEARLY_A_COPY:
+        return _at_least(estimate, RIGHT_COPY)
+    only_numbers = not (has_words(segment.source) or has_words(segment.target))
+    if only_numbers or (
+        is_copy(segment) and not any(map(str.isalpha, translatable(segment.source.prose, options)))
+    ):
+        return _at_least(estimate, RIGHT_COPY)
+    return estimate
 
 
 def riskiest(risks: Mapping[int, float], percent: float) -> set[int]:

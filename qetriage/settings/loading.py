@@ -107,10 +107,10 @@ def _plain_keys(table: Layer, known: Mapping[str, Any] | None, file: Path, withi
             continue
         if key in _KEYS:
             advice = "it cannot differ by language pair, so move it above the first [section]"
+        elif isinstance(value, dict) and "-" in spelled:
+            advice = f"a language pair's section is written [pairs.{spelled}]"
         elif close := difflib.get_close_matches(key, known, n=1):
             advice = f"did you mean {close[0]}?"
-        elif isinstance(value, dict) and "_" in key:
-            advice = f"a language pair's section is written [pairs.{spelled}]"
         else:
             advice = f"the keys are {', '.join(known)}"
         raise UsageError(f"{file}: unknown key {within}{spelled}; {advice}")
@@ -161,8 +161,14 @@ def _lay_over(below: Layer, layer: Layer, file: Path | None) -> Layer:
     for name in _SECTIONS:
         # Another engine inherits nothing, or the first one's key would be sent to it.
         if name in layer and not {"command", "url"} & layer[name].keys():
-            merged[name] = below.get(name, {}) | layer[name]
+            merged[name] = _merged(below.get(name), layer[name])
     return merged
+
+
+def _merged(below: Any, above: Any) -> Any:
+    if isinstance(below, dict) and isinstance(above, dict):
+        return below | {key: _merged(below.get(key), value) for key, value in above.items()}
+    return above
 
 
 def _validate(values: Layer, file: Path | None) -> Settings:
