@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from qetriage.messages import say
+from qetriage.messages import say, show
 
 ReportPath = Annotated[Path, typer.Argument(metavar="REPORT", help="The NAME.qe.json that triage wrote.")]
 
@@ -20,7 +20,7 @@ def compare(
     """Compare what the translator changed with what was predicted."""
     from qetriage.learning.compare import compare_files
 
-    print(compare_files(report, returned, out))
+    show(compare_files(report, returned, out))
 
 
 def audit(
@@ -36,5 +36,5 @@ def audit(
     from qetriage.report.audit import audit_files
 
     corrected, written = audit_files(report, ratings)
-    print(corrected.summary.model_dump_json(indent=1) if as_json else terminal.summary(corrected))
+    show(corrected.summary.model_dump_json(indent=1) if as_json else terminal.summary(corrected))
     say(f"Wrote {', '.join(map(str, written))}")

@@ -1,5 +1,6 @@
 """The summary of one job, and the ranking of several, as plain text."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -8,6 +9,7 @@ from qetriage.report import files, wording
 from qetriage.report.schema import Report, Summary, worst_first
 from qetriage.segment import Verdict
 
+_WIDTH = 100
 _WORST_SHOWN = 5
 _LONGEST_NOTE = 90
 _LONGEST_NUMBER = 24
@@ -35,7 +37,7 @@ def summary(report: Report) -> str:
         ),
         [*wording.basis(totals), _audit_offer(report)],
     ]
-    return "\n\n".join("\n".join(one_line(line) for line in block if line) for block in blocks if any(block))
+    return "\n\n".join("\n".join(map(_fitted, filter(None, block))) for block in blocks if any(block))
 
 
 def ranking(reports: Sequence[Summarised]) -> str:
@@ -58,7 +60,9 @@ def ranking(reports: Sequence[Summarised]) -> str:
 
 def _claims(totals: Summary) -> list[str]:
     rows = [[claim.label, claim.figure, f"{claim.among:,}", claim.range] for claim in wording.claims(totals)]
-    return _table([["", "Estimate", "Out of", "90% interval"], *rows]) if rows else []
+    return (
+        [*_table([["", "Estimate", "Out of", "90% interval"], *rows]), wording.MEANING_OF_BAD] if rows else []
+    )
 
 
 def _verdicts(totals: Summary) -> list[str]:
@@ -86,6 +90,14 @@ def _audit_offer(report: Report) -> str:
         f"To check them, rate the {wording.plural(len(report.audit_sample), 'segment')} in the "
         f"{files.AUDIT_SHEET} file and run `qetriage audit`."
     )
+
+
+def _fitted(line: str) -> str:
+    """Sentences are wrapped. Indented lines belong to tables, and stay whole."""
+    line = one_line(line)
+    if line.startswith(" "):
+        return line
+    return textwrap.fill(line, _WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 def _clipped(text: str, length: int) -> str:

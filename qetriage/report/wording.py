@@ -27,7 +27,10 @@ WORK: dict[Work, str] = {
     "not-judged": "Language not covered",
     "no-work": "Locked, human, accepted or no words",
 }
-MEANING_OF_BAD = f"Bad means that a professional would rate it {BAD_RATING} or less out of 100."
+MEANING_OF_BAD = (
+    f"Bad means that a professional would rate it {BAD_RATING} or less out of 100, "
+    "and only a flag on a bad segment counts as right."
+)
 _SKIPPED = {
     "human": "a person's work",
     "memory-match": "from a translation memory",

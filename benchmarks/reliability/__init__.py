@@ -1,0 +1,1 @@
+"""Fits a model's `reliability.json`, and measures how true its summaries are."""

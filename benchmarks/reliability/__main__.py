@@ -1,0 +1,41 @@
+"""python -m benchmarks.reliability --data DIR [--model NAME] [--predictions DIR] [--write]"""
+
+import argparse
+from functools import cache, partial
+from pathlib import Path
+
+from benchmarks.data import add_data_option
+from benchmarks.reliability import figures
+from benchmarks.reliability.jobs import read_jobs
+from benchmarks.reliability.profiles import fit_profile
+from qetriage.estimator import SHIPPED, load_estimator
+from qetriage.publish import write_atomically
+from qetriage.reliability.profile import FILE_NAME
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Fit a model's intervals, and measure how often they hold.")
+    add_data_option(parser)
+    parser.add_argument("--model", default=SHIPPED[0])
+    parser.add_argument(
+        "--predictions",
+        type=Path,
+        help="a folder with wmt24.tsv and mlqe-pe.tsv, to save scoring them: the model's score, risk, "
+        "worthless_risk and novelty beside each source and target",
+    )
+    parser.add_argument("--write", action="store_true", help=f"store the fit in the model's {FILE_NAME}")
+    arguments = parser.parse_args()
+
+    estimator = load_estimator(arguments.model)
+    jobs = read_jobs(arguments.data, arguments.model, arguments.predictions)
+    without = cache(partial(fit_profile, jobs, estimator.identity))
+    profile = without("")
+    if arguments.write:
+        write_atomically(estimator.folder / FILE_NAME, profile.model_dump_json(indent=1).encode() + b"\n")
+    print(f"{estimator.name} {estimator.identity}\nbad: {profile.bad}\nnot good: {profile.not_good}")
+    for table in (figures.flags(jobs), figures.recall(jobs, profile), figures.audits(jobs)):
+        print(f"\n{table}", flush=True)
+    print(f"\n{figures.coverage(jobs, without)}")
+
+
+main()
