@@ -146,7 +146,8 @@ def main() -> None:
                 if problems or options.list:
                     print(name, dict(outcomes(work, name)), *problems, sep="  ")
     print(
-        f"{files} files, {failures} with a broken promise; {total.total()} segments: {dict(total.most_common())}"
+        f"{files} files, {failures} with a broken promise; "
+        f"{total.total()} segments: {dict(total.most_common())}"
     )
     sys.exit(1 if failures or not files else 0)
 

@@ -94,16 +94,16 @@ class PoDocument(Document):
         return parts if "\0" not in text and writable(text, self._encoding, "replace") == text else None
 
     def _with_targets(self, targets: Mapping[int, Parts]) -> bytes:
-        splices = [
-            Splice(
-                field.start,
-                field.end,
-                spell(field.keyword, "".join(map(str, targets[position])), message.newline),
-            )
-            for first, message in (_messages(self._stripped) if targets else ())
-            for position, field in enumerate(message.targets, first)
-            if position in targets
-        ]
+        """Nobody has read a new text yet, so its entry is fuzzy even after `strip`."""
+        splices: list[Splice] = []
+        for first, message in _messages(self._stripped) if targets else ():
+            fields = dict(enumerate(message.targets, first))
+            texts = {at: "".join(map(str, targets[at])) for at in fields if at in targets}
+            for position, text in texts.items():
+                field = fields[position]
+                splices.append(Splice(field.start, field.end, spell(field.keyword, text, message.newline)))
+            if any(texts.values()) and not message.is_fuzzy:
+                splices.append(message.with_fuzzy())
         return splice(self._stripped, splices)
 
     def _flag(self, message: PoEntry, edits: Mapping[int, Edit], states: States) -> list[Splice]:

@@ -169,5 +169,5 @@ def _decode(line: bytes, number: int) -> str:
         return line.decode("utf-8").strip()
     except UnicodeDecodeError:
         raise InputError(
-            f"line {number} is not valid UTF-8; save the file as UTF-8, or name its real charset in the header"
+            f"line {number} is not valid UTF-8; save it as UTF-8, or name its real charset in the header"
         ) from None

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from qetriage.errors import InputError
 from qetriage.flagging.states import DEFAULT_STATES, States
@@ -14,7 +14,7 @@ Parts = Sequence[str | Tag]
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """What to write for one segment. A verdict that is not flagged changes no state."""
+    """What to write for one segment. A new target is always marked as needing review."""
 
     verdict: Verdict
     note: str
@@ -36,19 +36,22 @@ class Document(ABC):
     ) -> bytes:
         """The file with these edits in place of our old flags, so `write({})` strips it.
 
-        Locked segments, human work and memory matches are left alone, whatever is asked. Judging a file again cannot
-        tell that a target was replaced or cleared, so `keep_replacements` keeps the notes that say so.
+        Locked segments, human work and memory matches are left alone, whatever is asked. Judging a file
+        again cannot tell that a target was replaced or cleared, so `keep_replacements` keeps those notes.
         """
         chosen = {
             position: edit
             for position, edit in edits.items()
             if edit.verdict is not Verdict.SKIPPED and not self._hands_off(position)
         }
-        if keep_replacements:
-            for position, earlier in self.replacements.items():
-                edit = chosen.get(position, earlier)
-                if edit.target is None and (edit.verdict is earlier.verdict or not edit.verdict.flagged):
+        for position, earlier in self.replacements.items() if keep_replacements else ():
+            edit = chosen.get(position)
+            if edit is None:
+                if not earlier.verdict.flagged or not self.segments[position].target.raw:
                     chosen[position] = earlier
+            elif edit.target is None:
+                same = edit.verdict is earlier.verdict
+                chosen[position] = earlier if same else replace(edit, replaced_earlier=True)
         return self._write(chosen, states)
 
     def can_replace(self, position: int) -> bool:

@@ -89,9 +89,18 @@ class Dialect(ABC):
     @abstractmethod
     def strip(self, unit: Element, slots: Sequence[Slot]) -> Found: ...
 
+    @abstractmethod
+    def ask_for_review(self, holder: Element) -> None:
+        """Sets the state of text that nobody has read yet. It is not recorded, so `strip` keeps it."""
+
+    def unconfirm(self, slots: Sequence[Slot], replaced: Iterable[int]) -> None:
+        for holder in {slots[index].holder for index in replaced} - _settled_holders(slots):
+            if holder is not None:
+                self.ask_for_review(holder)
+
     def write_states(self, slots: Sequence[Slot], edits: Mapping[int, Edit], states: States) -> list[Remark]:
         """A state that segments share takes their worst verdict, unless one of them is not ours to touch."""
-        taken = {slot.holder for slot in slots if slot.provenance.locked or slot.provenance.origin == "human"}
+        taken = _settled_holders(slots)
         remarks = {}
         for index, edit in sorted(edits.items(), key=lambda item: note.rank(item[1].verdict)):
             slot = slots[index]
@@ -196,6 +205,14 @@ class UnitNoteDialect(Dialect):
 
     def strip(self, unit: Element, slots: Sequence[Slot]) -> Found:
         return self.restore_states(slots, self.remove_notes(self.notes(unit)))
+
+
+def _settled_holders(slots: Sequence[Slot]) -> set[Element | None]:
+    return {slot.holder for slot in slots if slot.provenance.locked or slot.provenance.origin == "human"}
+
+
+def place_of(unit: Element) -> str:
+    return f"{unit.inherited('original')}/{unit.get('id')}"
 
 
 def comment_id(place: str, taken: Container[str]) -> str:

@@ -16,7 +16,7 @@ from qetriage.flagging.states import States
 from qetriage.segment import Pair, Segment
 from qetriage.xliff import markup
 from qetriage.xliff.dialect import OUR_COMMENT_IDS, Dialect, Slot
-from qetriage.xliff.inline import is_annotated, read_parts, write_parts
+from qetriage.xliff.inline import is_entangled, is_locked_content, read_parts, write_parts
 from qetriage.xliff.memoq import MemoQ
 from qetriage.xliff.phrase import Phrase
 from qetriage.xliff.reader import CHUNK, UnitReader, xml_start
@@ -100,7 +100,7 @@ class XliffDocument(Document):
                     old_flags[position] = unchanged
                 if replacement and not hands_off(segments[-1]):
                     replacements[position] = replacement
-                if slot.unwritable or slot.source is None or is_annotated(slot.target):
+                if not _has_room(slot):
                     self._unwritable.add(position)
         self.segments, self.old_flags, self.replacements = segments, old_flags, replacements
         vendor = next((name for name in names if not name.startswith("XLIFF")), None)
@@ -128,7 +128,8 @@ class XliffDocument(Document):
         return super().can_replace(position) and position not in self._unwritable
 
     def _write(self, edits: Mapping[int, Edit], states: States) -> bytes:
-        plain = self._with_targets(self._new_targets(edits))
+        targets = self._new_targets(edits)
+        plain = self._unconfirmed(self._with_targets(targets), {at for at, parts in targets.items() if parts})
         flagged = self._with_flags(plain, edits, states)
         _check_well_formed(flagged)
         if flagged is not plain and not splices_give(flagged, self._find_flags(flagged)[0], plain):
@@ -144,6 +145,14 @@ class XliffDocument(Document):
                 if position in targets:
                     units.splices.append(_new_target(unit, slot, targets[position]))
         return self._apply(self._stripped, units.splices)
+
+    def _unconfirmed(self, data: bytes, positions: set[int]) -> bytes:
+        if not positions:
+            return data
+        units = _Pass(data, self._limits)
+        for _, dialect, slots, first in units:
+            dialect.unconfirm(slots, [index for index in range(len(slots)) if first + index in positions])
+        return splice(data, units.splices)
 
     def _with_flags(self, data: bytes, edits: Mapping[int, Edit], states: States) -> bytes:
         if not edits:
@@ -173,6 +182,12 @@ class XliffDocument(Document):
         return splice(data, splices)
 
 
+def _has_room(slot: Slot) -> bool:
+    if slot.unwritable or slot.source is None or is_entangled(slot.target):
+        return False
+    return not any(map(is_locked_content, slot.source.descendants()))
+
+
 def _new_target(unit: Element, slot: Slot, parts: Parts) -> Splice:
     content = write_parts(parts, f"{unit.prefix}cp" if unit.name == "unit" else "")
     if slot.target is not None:
@@ -194,7 +209,9 @@ def _pair(unit: Element, slots: list[Slot]) -> Pair:
 @lru_cache(maxsize=256)
 def _resolve_pair(source: str, target: str, own_target: str) -> Pair:
     """A target's own language counts, unless it is merely the source's, copied along with the element."""
-    if (own_target and languages.primary(own_target) not in map(languages.primary, (source, target))) or (not target and languages.normalise(own_target) != languages.normalise(source)):
+    if (own_target and languages.primary(own_target) not in map(languages.primary, (source, target))) or (
+        not target and languages.normalise(own_target) != languages.normalise(source)
+    ):
         target = own_target
     return Pair(languages.normalise(source), languages.normalise(target))
 

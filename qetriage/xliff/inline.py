@@ -14,8 +14,6 @@ _STANDALONE = ("x", "ph", "it", "ut")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CODE_POINT = re.compile("[0-9A-Fa-f]{1,4}")
-# Trados numbers each occurrence of locked content afresh, so source and target never agree.
-_LOCKED_CONTENT = re.compile("^locked[0-9]+$")
 
 
 def read_parts(element: Element | None) -> list[str | Tag]:
@@ -61,11 +59,12 @@ def is_protected(element: Element | None) -> bool:
     return bool(covered) and covered == "".join(plain_text(element).split())
 
 
-def is_annotated(element: Element | None) -> bool:
-    """Whether it holds comments, tracked changes or other marks that something else may refer to."""
+def is_entangled(element: Element | None) -> bool:
+    """Whether it holds comments, tracked changes or locked content, which are defined elsewhere."""
     return element is not None and any(
-        mark.name in ("mrk", "sm", "em") and mark.get("mtype") not in ("seg", "term", "protected")
-        for mark in element.descendants()
+        (inner.name in ("mrk", "sm", "em") and inner.get("mtype") not in ("seg", "term", "protected"))
+        or is_locked_content(inner)
+        for inner in element.descendants()
     )
 
 
@@ -83,9 +82,15 @@ def write_parts(parts: Parts, code_point_tag: str) -> str:
     )
 
 
+def is_locked_content(code: Element) -> bool:
+    return code.get("xid").startswith("lockTU_")
+
+
 def _code_id(code: Element) -> str:
+    if is_locked_content(code):
+        return "locked"  # Trados numbers each occurrence afresh, so source and target never agree
     named = code.get("startRef") or code.get("rid") or code.get("id")
-    return _LOCKED_CONTENT.sub("locked", named) or code.get("equiv-text") or code.text or code.name
+    return named or code.get("equiv-text") or code.text or code.name
 
 
 def _wrapped(code: Element) -> list[str | Tag]:

@@ -6,7 +6,7 @@ from qetriage.flagging import note
 from qetriage.flagging.note import Remark
 from qetriage.flagging.states import FlagState
 from qetriage.xliff import markup, vendors
-from qetriage.xliff.dialect import COMMENT_TIME, Provenance, Slot, UnitNoteDialect, comment_id
+from qetriage.xliff.dialect import COMMENT_TIME, Provenance, Slot, UnitNoteDialect, comment_id, place_of
 from qetriage.xliff.tree import MEMOQ, Element
 from qetriage.xliff.v1 import Xliff1
 
@@ -31,6 +31,9 @@ class MemoQ(UnitNoteDialect):
     def flag_values(self, state: FlagState) -> tuple[str, ...]:
         return (state.memoq,)
 
+    def ask_for_review(self, holder: Element) -> None:
+        self.splices += markup.set_attribute(holder, "mq:status", "MachineTranslated")
+
     def notes(self, unit: Element) -> list[Element]:
         """Some releases repeat each comment as a standard note."""
         return unit.path("mq:comments", "mq:comment") + unit.children("note")
@@ -40,7 +43,7 @@ class MemoQ(UnitNoteDialect):
         text = markup.escape(note.compose(remarks, container=markup.empty_container(comments)))
         prefix = comments.prefix if comments else markup.prefix_for(unit, MEMOQ)
         taken = {other.get("id") for other in self.notes(unit)}
-        identifier = comment_id(f"{unit.start}/{unit.get('mq:segmentguid')}", taken)
+        identifier = comment_id(f"{place_of(unit)}/{unit.get('mq:segmentguid')}", taken)
         comment = (
             f'<{prefix}comment id="{identifier}" creatoruser="{note.AUTHOR}" '
             f'time="{COMMENT_TIME:%Y-%m-%dT%H:%M:%SZ}" deleted="false" category="0" appliesto="Row" '

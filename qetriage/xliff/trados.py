@@ -19,12 +19,14 @@ from qetriage.xliff.dialect import (
     Slot,
     comment_id,
     our_note,
+    place_of,
 )
 from qetriage.xliff.inline import plain_text
 from qetriage.xliff.tree import SDL, Element
-from qetriage.xliff.v1 import Xliff1, paired_marks
+from qetriage.xliff.v1 import Xliff1, has_words_outside, paired_marks
 
 _REJECTED = ("RejectedTranslation", "RejectedSignOff")
+_UNTRANSLATED = ("source", "not-translated")
 _ORIGINS: dict[str, Origin] = {
     "interactive": "human",
     **dict.fromkeys(("mt", "nmt", "amt", "automatic-translation"), "mt"),
@@ -62,18 +64,30 @@ class Trados(Dialect):
     def slots(self, unit: Element) -> list[Slot]:
         statuses = {_decoded(status.get("id")): status for status in unit.path("sdl:seg-defs", "sdl:seg")}
         of_unit = Xliff1.provenance(unit, None)
+        pairs = paired_marks(unit)
+        if has_words_outside(unit.find("target"), pairs):
+            return [self._whole_unit(unit, statuses, of_unit)]
         slots = []
-        for source, target in paired_marks(unit):
+        for source, target in pairs:
             name = _decoded(source.get("mid"))
             status = statuses.get(name)
             provenance = self._provenance(status, of_unit) if status else of_unit
             slots.append(Slot(name, name, source, target, status, provenance, None, name, target is None))
         return slots
 
+    def _whole_unit(self, unit: Element, statuses: Mapping[str, Element], provenance: Provenance) -> Slot:
+        """Another tool filled the target without its segments. Any status of the unit may protect it."""
+        for status in statuses.values():
+            provenance = self._provenance(status, provenance)
+        name, holder = next(iter(statuses.items()), (unit.get("id"), None))
+        return Slot(
+            name, name, unit.find("source"), unit.find("target"), holder, provenance, None, name, True
+        )
+
     def _provenance(self, status: Element, of_unit: Provenance) -> Provenance:
         provenance, origin = of_unit.copy(), status.get("origin").lower()
         provenance.locked |= status.get("locked").lower() in ("true", "1")
-        provenance.untranslated |= origin in ("source", "not-translated")
+        provenance.untranslated |= origin in _UNTRANSLATED
         provenance.learn(_ORIGINS.get(origin))
         if provenance.origin == "mt":
             provenance.engine = status.get("origin-system")
@@ -83,6 +97,11 @@ class Trados(Dialect):
 
     def flag_values(self, state: FlagState) -> tuple[str, ...]:
         return (state.trados,)
+
+    def ask_for_review(self, holder: Element) -> None:
+        self.splices += markup.set_attribute(holder, "conf", "Draft")
+        if holder.get("origin") in _UNTRANSLATED:
+            self.splices += markup.set_attribute(holder, "origin", "mt")
 
     def flag(self, unit: Element, slots: Sequence[Slot], edits: Mapping[int, Edit], states: States) -> None:
         for index, edit in edits.items():
@@ -94,7 +113,7 @@ class Trados(Dialect):
                 identifier = comment_id(str(slot.target.start), self._defined(unit))
             (self._new_comments[identifier],) = self.write_states([slot], {0: edit}, states)
             prefix, declaration = markup.vendor_name(slot.target, SDL, "sdl")
-            name = slot.target.spelled_name
+            name = f"{slot.target.prefix}mrk"
             anchor = f'<{name} mtype="x-sdl-comment"{declaration} {prefix}cid="{identifier}">'
             self.splices += [
                 insertion(slot.target.content_start, anchor),
@@ -178,7 +197,7 @@ def _decoded(name: str) -> str:
 
 
 def _place(unit: Element, slot: Slot) -> str:
-    return f"{unit.inherited('original')}/{unit.get('id')}/{slot.key}"
+    return f"{place_of(unit)}/{slot.key}"
 
 
 def _definition(identifier: str, remark: note.Remark, prefix: str, container: str) -> str:

@@ -33,7 +33,7 @@ class Xliff1(UnitNoteDialect):
     def slots(self, unit: Element) -> list[Slot]:
         source, target, limit = unit.find("source"), unit.find("target"), _limit(unit)
         pairs = paired_marks(unit)
-        if not pairs or _has_words_outside(target, pairs):
+        if not pairs or has_words_outside(target, pairs):
             return [Slot(unit.get("id"), "", source, target, target, self.provenance(unit, source), limit)]
         slots, of_unit = [], self.provenance(unit, None)
         for source_mark, target_mark in pairs:
@@ -64,6 +64,9 @@ class Xliff1(UnitNoteDialect):
     def flag_values(self, state: FlagState) -> tuple[str, ...]:
         return state.state, state.qualifier
 
+    def ask_for_review(self, holder: Element) -> None:
+        self.splices += markup.set_attribute(holder, "state", "needs-review-translation")
+
     def notes(self, unit: Element) -> list[Element]:
         return unit.children("note")
 
@@ -75,10 +78,13 @@ class Xliff1(UnitNoteDialect):
 
 def paired_marks(unit: Element) -> list[tuple[Element, Element | None]]:
     """The segments of `seg-source`, each with the target's segment of the same `mid`."""
-    targets: dict[str, list[Element]] = {}
-    for mark in reversed(_marks(unit.find("target"))):
-        targets.setdefault(mark.get("mid"), []).append(mark)
     sources = _marks(unit.find("seg-source")) or _marks(unit.find("source"))
+    marks = _marks(unit.find("target"))
+    targets: dict[str, list[Element]] = {}
+    for mark in reversed(marks):
+        targets.setdefault(mark.get("mid"), []).append(mark)
+    if len(marks) == len(sources) and any(mark.get("mid") not in targets for mark in sources):
+        return list(zip(sources, marks, strict=True))  # Okapi renumbers the segments that it rewrites
     return [(mark, found.pop() if (found := targets.get(mark.get("mid"))) else None) for mark in sources]
 
 
@@ -89,7 +95,7 @@ def _marks(element: Element | None) -> list[Element]:
     return marks
 
 
-def _has_words_outside(target: Element | None, pairs: Sequence[tuple[Element, Element | None]]) -> bool:
+def has_words_outside(target: Element | None, pairs: Sequence[tuple[Element, Element | None]]) -> bool:
     """Some tools fill the target and ignore the source's segments."""
     inside = "".join(plain_text(mark) for _, mark in pairs)
     whole = plain_text(target)

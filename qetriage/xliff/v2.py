@@ -51,6 +51,11 @@ class Xliff2(UnitNoteDialect):
     def flag_values(self, state: FlagState) -> tuple[str, ...]:
         return state.v2_state, state.v2_sub_state
 
+    def ask_for_review(self, holder: Element) -> None:
+        if holder.get("state", "initial") != "initial":
+            self.splices += markup.set_attribute(holder, "state", "initial")
+            self.splices += markup.set_attribute(holder, "subState", None)
+
     def notes(self, unit: Element) -> list[Element]:
         return unit.path("notes", "note") + unit.path("segment", "note")
 
