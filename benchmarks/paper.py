@@ -104,7 +104,7 @@ def cells(figures: Figures) -> list[str]:
         post_edit.get("win"),
         post_edit.get("gain"),
     ]
-    digits = [1 if values[0] > 10 else 3] + [2] * 7
+    digits = [1 if figures["mae"] > 10 else 3] + [2] * 7
     return ["-" if value is None else f"{value:.{n}f}" for value, n in zip(values, digits, strict=True)]
 
 
@@ -125,9 +125,8 @@ def experiment(
     results = [length_alone(fitting, test)]
     if numbers:
         results += baselines("Official features", official(fitting), official(test), test)
-    results += baselines(
-        "`quest17`", *(examples_of(rows, label, resources) for rows in (fitting, test)), test
-    )
+    computed = [examples_of(rows, label, resources) for rows in (fitting, test)]
+    results += baselines("`quest17`", computed[0], computed[1], test)
     if estimator:
         results += ours(estimator, fitting, test, label)
     print(f"\n`{name}`, `{column}`: fitted on {len(fitting):,} rows, tested on {len(test):,}\n")

@@ -111,7 +111,7 @@ def _trained(
     same_label = column_key(name) == column_key(label.name)
     return replace(
         predictions,
-        by=f"{predictions.by} trained on {name}",
+        by=f"{predictions.by} (trained on {name})",
         on_label_scale=same_label and _could_be_labels(predictions.values, rows.labels),
         lower_is_better=lower_is_better,
         is_score=False,

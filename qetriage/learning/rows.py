@@ -124,7 +124,7 @@ def _of_split(table: Table, split: str) -> Table:
     table.position("split")
     splits = _splits(table)
     kept = [place for place, name in enumerate(splits) if name == split.casefold()]
-    if not kept:
+    if splits and not kept:
         raise InputError(f"{table.path}: no row is in split {split!r}. Its splits are {_listed(set(splits))}")
     return replace(
         table, rows=[table.rows[place] for place in kept], lines=[table.lines[place] for place in kept]
@@ -157,6 +157,6 @@ def _rows_of(table: Table, label: str, numbers: Sequence[str]) -> list[Row]:
     hters = table.numbers("hter") if table.has("hter") and table.has("post_edit") else [np.nan] * len(table)
     cells = zip(labels, pairs, texts("source"), texts("target"), texts("post_edit"), hters, strict=True)
     return [
-        Row(*row, numbers={name: values[place] for name, values in columns.items()})
+        Row(*row, {name: values[place] for name, values in columns.items()})
         for place, row in enumerate(cells)
     ]

@@ -95,7 +95,7 @@ def fit(rows: Rows, features: np.ndarray, label: Label, base: str) -> Training:
     scale = regression.stretched(scale, fitted.held_out, labels)
     calibration, risk, on_risk = _calibrate(rows, label, features[:, RISK_COLUMN], fitted.held_out, folds)
     held_out = Predictions(
-        f"{base}, trained and cross-validated,", scale.to_label(fitted.held_out), True, risk=risk
+        f"{base} (trained, cross-validated)", scale.to_label(fitted.held_out), True, risk=risk
     )
     figures = assess(rows, label, held_out).figures
     figures |= {

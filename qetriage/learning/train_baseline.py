@@ -68,7 +68,7 @@ def train_baseline(
     held_out = np.empty(len(rows))
     for fold in held_out_rows(folds_by_source(rows.sources)):
         held_out[fold] = fit_learner(examples.only(~fold), learner, remedy).predict(examples.features[fold])
-    figures = assess(rows, label, Predictions(f"{BASELINE}, cross-validated,", held_out, True)).figures
+    figures = assess(rows, label, Predictions(f"{BASELINE} (cross-validated)", held_out, True)).figures
     figures["conclusions"] = [
         "This baseline is for comparison: evaluate takes its folder, and triage does not."
     ]

@@ -40,11 +40,11 @@ def test_balancing_spreads_the_labels_over_their_range():
     )
 
 
-def test_added_post_edits_raise_the_predictions():
+def test_added_post_edits_raise_the_predictions_for_text_like_them():
     features = np.random.default_rng(0).normal(size=(100, 3))
-    examples = Examples(features, 3 + features[:, 0] / 2, post_edits=features + 0.1, perfect=5)
+    examples = Examples(features, 3 + features[:, 0] / 2, post_edits=features + 3, perfect=5)
     plain, remedied = (
-        fit_learner(examples, remedy=each).predict(features) for each in (None, Remedy.POST_EDITS)
+        fit_learner(examples, remedy=each).predict(features + 3) for each in (None, Remedy.POST_EDITS)
     )
     assert remedied.mean() > plain.mean() + 0.1
 
@@ -71,7 +71,7 @@ def test_the_baseline_is_trained_and_evaluated_by_name(qetriage, tmp_path, learn
     figures = qetriage(
         "evaluate", table, "--label", "hter", "--model", "old", "--json", "--resamples", 0
     ).json
-    assert (figures["predictor"], figures["rescaled"]) == ("quest17 trained on hter", False)
+    assert (figures["predictor"], figures["rescaled"]) == ("quest17 (trained on hter)", False)
     assert figures["mae"] < 0.2
 
 
