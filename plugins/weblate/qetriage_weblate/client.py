@@ -101,4 +101,6 @@ class Client:
 def _note(segment: dict[str, Any]) -> str:
     if _FLAGGED[segment["verdict"]]:
         return str(segment["note"])
+    if segment["verdict"] == "skipped" and segment["reasons"][0]["id"] == "language-not-covered":
+        raise NotCheckedError(segment["reasons"][0]["message"])
     return ""

@@ -1,7 +1,11 @@
+import json
+
 import pytest
 from qetriage_weblate.client import SECONDS_BEFORE_RETRY, SECONDS_TO_REMEMBER, Client, NotCheckedError
 
 from tests.server.running import free_port
+
+NOT_COVERED = {"verdict": "skipped", "reasons": [{"id": "language-not-covered", "message": "no Klingon"}]}
 
 
 class Clock:
@@ -63,6 +67,7 @@ def test_a_hanging_server_costs_one_timeout_and_is_tried_again_later(server):
         ((200, "[]"), "does not lead to"),
         ((200, '{"segments": []}'), "does not lead to"),
         ((200, '{"segments": [{"verdict": "novel"}]}'), "does not lead to"),
+        ((200, json.dumps({"segments": [NOT_COVERED]})), "Klingon"),
         ((302, ""), "does not lead to"),
     ],
 )

@@ -17,6 +17,7 @@ import org.omegat.core.data.IProject;
 import org.omegat.core.data.ProjectProperties;
 import org.omegat.core.data.SourceTextEntry;
 import org.omegat.core.events.IApplicationEventListener;
+import org.omegat.core.events.IEntryEventListener;
 import org.omegat.core.events.IProjectEventListener.PROJECT_CHANGE_TYPE;
 
 /** Connects the rest to OmegaT, which finds this class through the jar's manifest. */
@@ -92,22 +93,29 @@ public final class QetriagePlugin implements IApplicationEventListener {
         String pair = properties.getSourceLanguage().getLanguage() + ":" + properties.getTargetLanguage().getLanguage();
         flags = new ProjectFlags(project.getAllEntries(), pair, rescorer);
         // Asking now has the edits of earlier days scored before the filter needs them.
-        flags.noted().forEach(this::savedFlag);
+        flags.noted().forEach(this::flagOf);
         repaint();
     }
 
-    private Flag savedFlag(SourceTextEntry entry) {
-        return flags.flagOf(entry, Core.getProject().getTranslationInfo(entry).translation);
+    private Flag flagOf(SourceTextEntry entry) {
+        String typed = entry == Core.getEditor().getCurrentEntry() ? Core.getEditor().getCurrentTranslation() : null;
+        return flags.flagOf(entry, typed != null ? typed : Core.getProject().getTranslationInfo(entry).translation);
     }
 
     private void repaint() {
-        if (Core.getProject().isProjectLoaded()) {
-            Core.getEditor().remarkOneMarker(FlagMarker.class.getName());
+        SourceTextEntry open = Core.getEditor().getCurrentEntry();
+        if (open == null || !Core.getProject().isProjectLoaded()) {
+            return;
+        }
+        Core.getEditor().remarkOneMarker(FlagMarker.class.getName());
+        // The Comments pane has no other way to be refreshed.
+        if (Core.getComments() instanceof IEntryEventListener) {
+            ((IEntryEventListener) Core.getComments()).onEntryActivated(open);
         }
     }
 
     private String comment(SourceTextEntry entry) {
-        Flag flag = savedFlag(entry);
+        Flag flag = flagOf(entry);
         if (flag != null) {
             return "qetriage: " + flag.reason + "\n\n";
         }
@@ -115,13 +123,13 @@ public final class QetriagePlugin implements IApplicationEventListener {
         return showsNote ? "qetriage: no flag on this segment as it stands.\n\n" : null;
     }
 
-    /** Saves the open segment first, so that its latest text counts. */
+    /** Saves the open segment first, because setting a filter would drop what was typed. */
     private List<SourceTextEntry> stillFlagged() {
         if (!flags.noted().isEmpty()) {
             Core.getEditor().commitAndLeave();
         }
         List<SourceTextEntry> flagged = flags.noted().stream().filter(entry -> {
-            Flag flag = savedFlag(entry);
+            Flag flag = flagOf(entry);
             return flag != null && flag.kind != Flag.Kind.UNCHECKED;
         }).collect(Collectors.toList());
         if (flagged.isEmpty()) {
