@@ -121,7 +121,7 @@ def _publish_as(result: Publishable, output: Path, sides: Mapping[str, Path]) ->
 def _finish_interrupted(output: Path, sides: Mapping[str, Path]) -> None:
     if sides and not _staged(output).exists() and _recorded_hashes(_staged(sides[files.JSON])):
         _commit_sides(sides)
-    _discard(*reversed(sides.values()), output)
+    _discard(*reversed([output, *sides.values()]))
 
 
 def _commit_sides(sides: Mapping[str, Path]) -> None:

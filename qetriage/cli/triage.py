@@ -20,9 +20,7 @@ from qetriage.errors import UsageError
 # An unreadable input is that input's failure and no usage error, so Typer is not to look.
 Paths = Annotated[
     list[Path],
-    typer.Argument(
-        metavar="PATH...", readable=False, help="XLIFF or PO files, packages, or folders of them."
-    ),
+    typer.Argument(metavar="PATH", readable=False, help="XLIFF or PO files, packages, or folders of them."),
 ]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", readable=False, help="The folder for the results.")]
 

@@ -1,6 +1,8 @@
 """Finding the files of settings, reading them, and laying one over another."""
 
 import difflib
+import io
+import json
 import os
 import tomllib
 from collections.abc import Mapping
@@ -10,7 +12,7 @@ from typing import Any
 from platformdirs import user_config_path
 from pydantic import ValidationError
 
-from qetriage import languages, tables
+from qetriage import languages
 from qetriage.errors import QetriageError, UsageError
 from qetriage.estimator import SHIPPED
 from qetriage.messages import describe
@@ -88,10 +90,13 @@ def _parse(file: Path) -> Layer:
     try:
         if file.stat().st_size > MAX_SETTINGS_BYTES or not file.is_file():
             raise UsageError(f"not a file of settings, which has at most {MAX_SETTINGS_BYTES:,} bytes")
-        return tomllib.loads(tables.read_text(file).replace("\r\n", "\n").replace("\r", "\n"))
+        data = file.read_bytes()
+        return tomllib.loads(io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read())
+    except UnicodeDecodeError as error:
+        raise UsageError(f"{file}: not UTF-8 text, which TOML has to be; save it as UTF-8") from error
     except (ValueError, RecursionError) as error:
         raise UsageError(
-            f"{file}: not valid TOML: {error}; use straight quotes, / in paths and . in numbers"
+            f"{file}: not valid TOML: {error}; use plain quotes and spaces, and write 0.5 and a/b"
         ) from error
     except (OSError, QetriageError) as error:
         raise UsageError(describe(error, about=file)) from error
@@ -135,6 +140,10 @@ def _locate(value: Any, key: str, file: Path, trusted: bool) -> str | Path:
     """Paths start at the file's folder, and may have been typed on Windows."""
     if not isinstance(value, str) or not value or "\0" in value:
         raise UsageError(f"{file}: {key} should be a name in quotes")
+    try:
+        os.fsencode(value)
+    except UnicodeEncodeError as error:
+        raise UsageError(f"{file}: {key} cannot be spelled in this locale; use a UTF-8 locale") from error
     name = value.replace("\\", "/")
     if trusted:
         return (
@@ -144,7 +153,7 @@ def _locate(value: Any, key: str, file: Path, trusted: bool) -> str | Path:
         )
     if key == "model":
         return trust.confine_model(name, file)
-    return (trust.confine_folder if key == "encoder" else trust.confine)(Path(name), key, file)
+    return trust.confine(Path(name), key, file)
 
 
 def _lay_over(below: Layer, layer: Layer, file: Path | None) -> Layer:
@@ -181,6 +190,8 @@ def _validate(values: Layer, file: Path | None) -> Settings:
             place = ("pairs", str(values["pairs"][place[1]][0]), *place[3:])
         name = _spelled(tuple(part for part in place if isinstance(part, str)), file)
         cause = first["msg"].removeprefix("Value error, ").replace("Input should", "should")
+        if first["type"] == "string_pattern_mismatch":
+            cause = f"{first['input']!r:.60} is not one of the values that it can take"
         problem = f"unknown key {name}" if first["type"] == "extra_forbidden" else f"{name}: {cause}"
         raise UsageError(f"{file}: {problem}" if file else problem) from error
 

@@ -12,7 +12,7 @@ from qetriage.settings.keys import Rules
 # A list of what is allowed, so that a new setting starts out as the user's own.
 OPEN_KEYS = frozenset(
     {*Rules.model_fields}
-    | {"budget", "recall", "include", "pair", "pairs", "states", "report", "done_marker", "model", "encoder"}
+    | {"budget", "recall", "include", "pair", "pairs", "states", "report", "done_marker", "model"}
 )
 _ONLY_YOURS = "give it as a flag or in your own configuration (--config)"
 
@@ -41,21 +41,20 @@ def confine_model(model: str, file: Path) -> str:
     folder = confine(Path(model), "model", file)
     if not folder.is_dir():
         raise UsageError(f"{file}: model {model} is not {', '.join(SHIPPED)} or a folder beside this file")
-    confine_folder(folder, "model", file)
+    _confine_folder(folder, "model", file)
     try:
         encoder = foreign_encoder(folder)
     except ModelError as error:
         raise UsageError(f"{file}: {error}") from error
     if isinstance(encoder, Path):
-        confine_folder(encoder, "the model's encoder", file)
+        _confine_folder(encoder, "the model's encoder", file)
     elif encoder is not None:
         raise UsageError(f"{file}: model {model} would download the encoder {encoder}; {_ONLY_YOURS}")
     return str(folder)
 
 
-def confine_folder(path: Path, key: str, file: Path) -> Path:
+def _confine_folder(path: Path, key: str, file: Path) -> None:
     folder = confine(path, key, file)
     for member in folder.rglob("*"):
         if not confine(member, key, file).is_dir() and not member.is_file():
             raise UsageError(f"{file}: {member} is not an ordinary file; remove it")
-    return folder

@@ -77,6 +77,7 @@ def test_a_file_as_notepad_saves_it(load, here):
         ("[states.scratch]\nstate = 'final'", "states.scratch.state"),
         ("sources = []", "unknown key sources"),
         ("flag_risk = 0,2", "not valid TOML.*line 1"),
+        ("# für Kunden".encode("cp1252"), "save it as UTF-8"),
         ("flag_risk = nan", "flag_risk"),
         ("budget = true", "budget: should be a number"),
         ("budget = 5\nrecall = 90", "budget and recall"),
@@ -87,7 +88,7 @@ def test_a_file_as_notepad_saves_it(load, here):
         ("a = " + "[" * 5000, "not valid TOML"),
         ("#" * 200_000, "at most"),
     ],
-    ids=lambda value: value[:30],
+    ids=lambda value: str(value)[:30],
 )
 def test_a_mistake_names_the_file_and_the_key(load, text, message):
     with pytest.raises(UsageError, match=rf"qetriage\.toml: .*{message}"):
