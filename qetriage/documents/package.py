@@ -25,6 +25,7 @@ from qetriage.segment import Pair, Segment, Tag
 
 _SOURCE_LANGUAGE = re.compile(rb'\bSourceLanguageCode="([\w-]{1,40})"')
 _ENCRYPTED, _UTF8_NAME, _ZIP64_FIELD = 0x1, 0x800, 0x1
+_DEEPEST_PROJECT = 20
 _COPIED = ("compress_type", "comment", "create_system", "internal_attr", "external_attr", "file_size")
 
 
@@ -40,6 +41,8 @@ class Package(Document):
         self._data = data
         self._members: list[_Member] = []
         segments: list[Segment] = []
+        # Before zipfile lists them. Stored Office files have directory records too, hence the slack.
+        _check_members(data.count(b"PK\x01\x02") // 20, limits)
         with _opened(data) as archive:
             _check(archive, limits)
             for index, info in _bilingual_members(archive, limits):
@@ -113,11 +116,15 @@ def _naming(member: str) -> Iterator[None]:
         raise InputError(f"in {member!r}: {error}") from None
 
 
+def _check_members(count: int, limits: Limits) -> None:
+    if count > limits.members:
+        raise InputError(f"over the limit of {limits.members:,} files in an archive; split it")
+
+
 def _check(archive: zipfile.ZipFile, limits: Limits) -> None:
     """The declared sizes can be trusted, because no member is ever read beyond its own."""
     members = archive.infolist()
-    if len(members) > limits.members:
-        raise InputError(f"over the limit of {limits.members:,} files in an archive; split it")
+    _check_members(len(members), limits)
     if (size := sum(info.file_size for info in members)) > limits.unpacked_bytes:
         raise InputError(
             f"it unpacks to {size / MEGABYTE:,.0f} MB, over the limit of "
@@ -150,7 +157,7 @@ def _bilingual_members(archive: zipfile.ZipFile, limits: Limits) -> list[tuple[i
     found = []
     for index, info in enumerate(archive.infolist()):
         folder = _folder(info)
-        in_source = any(tuple(folder[: len(source)]) == source for source in source_folders)
+        in_source = any(tuple(folder[:depth]) in source_folders for depth in range(1, _DEEPEST_PROJECT))
         if (
             in_source
             or info.is_dir()

@@ -1,5 +1,6 @@
 """Gettext PO. A flag is `fuzzy` and a translator's comment, which msgmerge keeps."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate, pairwise
@@ -17,6 +18,7 @@ from qetriage.flagging.states import States
 from qetriage.segment import Pair, Segment, Tag
 
 _COMMENT = f"# {note.AUTHOR}: "
+_TARGETS = re.compile(rb"[\r\n][ \t]*+msgstr")
 _FUZZY = "fuzzy"
 
 
@@ -27,7 +29,7 @@ class PoDocument(Document):
         declared = CHARSET.search(data)
         self._encoding = encoding_of(data, declared[1] if declared and declared[1] != b"CHARSET" else None)
         original = to_utf8(data, self._encoding)
-        limits.check_segments(original.count(b"\nmsgstr") - 1)
+        limits.check_segments(sum(1 for _ in _TARGETS.finditer(original)) - 1)
         header = next((entry.header() for entry in entries(original) if entry.is_header), {})
         self._plurals = PluralForms(header.get("plural-forms", ""))
         pair = pair or Pair(

@@ -13,6 +13,7 @@ class Limits:
     segments: int = 500_000
     depth: int = 200
     unit_elements: int = 200_000
+    header_elements: int = 2_000_000
     unpacked_bytes: int = 1000 * MEGABYTE
     members: int = 20_000
 

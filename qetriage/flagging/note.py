@@ -24,7 +24,7 @@ RECORD_OPENING = f"[{AUTHOR} v"
 LONGEST_TEXT = 2000
 QUOTED_CHARACTERS = 30
 
-_RECORD = re.compile(r"\[qetriage v([0-9]{1,6})\b([^\[\]]*)\]")
+_RECORD = re.compile(r"\[qetriage v([0-9]{1,6})\b([^\[\]]{0,20000000}+)\]")
 _NEW_TEXT = re.compile(r"([0-9]{1,9}),([0-9]{1,9})")
 _UNWRITABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _VERDICTS = {verdict[0]: verdict for verdict in Verdict if verdict is not Verdict.SKIPPED}
@@ -119,7 +119,8 @@ def parse(text: str) -> Note | None:
     if int(record[1]) > VERSION:
         raise InputError("it was flagged by a newer release of qetriage; upgrade to read it")
     groups = [dict(field.partition("=")[::2] for field in group.split()) for group in record[2].split(";")]
-    entries = [_entry(fields, text[: record.start()]) for fields in groups if "text" in fields]
+    words = _Words(text[: record.start()])
+    entries = [_entry(fields, words) for fields in groups if "text" in fields]
     return Note(entries, groups[-1].get("in", ""), text[record.end() :].strip())
 
 
@@ -129,6 +130,17 @@ def _bare(pieces: Iterable[str]) -> str:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8")).hexdigest()
+
+
+class _Words:
+    """Hands out each stretch of a note at most once, so that a forged record cannot multiply it."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._used = text, 0
+
+    def take(self, start: int, length: int) -> str:
+        start, self._used = max(start, self._used), max(start + length, self._used)
+        return self._text[start : self._used]
 
 
 def _harmless(text: str) -> str:
@@ -154,7 +166,7 @@ def _fields(entry: Entry) -> list[str]:
     return fields
 
 
-def _entry(fields: dict[str, str], words: str) -> Entry:
+def _entry(fields: dict[str, str], words: _Words) -> Entry:
     entry = Entry(unquote(fields.get("seg", "")), fields["text"])
     was, seals = fields.get("was", "").split(","), fields.get("set", "").split(",")
     if "was" in fields and len(was) == len(seals):
@@ -163,6 +175,6 @@ def _entry(fields: dict[str, str], words: str) -> Entry:
     if (new := _NEW_TEXT.fullmatch(fields.get("new", ""))) and (
         verdict := _VERDICTS.get(fields.get("is", ""))
     ):
-        said = words[int(new[1]) : int(new[1]) + min(int(new[2]), LONGEST_TEXT)]
+        said = words.take(int(new[1]), int(new[2]))
         entry = replace(entry, replacement=Edit(verdict, said, replaced_earlier=True))
     return entry

@@ -211,6 +211,16 @@ def _settled_holders(slots: Sequence[Slot]) -> set[Element | None]:
     return {slot.holder for slot in slots if slot.provenance.locked or slot.provenance.origin == "human"}
 
 
+def with_distinct_keys(slots: list[Slot]) -> list[Slot]:
+    """Real files repeat ids that should be unique."""
+    seen = set()
+    for number, slot in enumerate(slots, 1):
+        if slot.key in seen:
+            slot.key += f"#{number}"
+        seen.add(slot.key)
+    return slots
+
+
 def place_of(unit: Element) -> str:
     return f"{unit.inherited('original')}/{unit.get('id')}"
 

@@ -92,7 +92,9 @@ class XliffDocument(Document):
                 entry = entries.get(position)
                 unchanged = entry is not None and entry.text == slot.fingerprint
                 replacement = entry.replacement if entry and unchanged else None
-                if slot.provenance.differs_from_mt and not replacement:
+                if replacement:
+                    slot.provenance.learn("mt")
+                elif slot.provenance.differs_from_mt:
                     slot.provenance.learn("human")
                 line = lines.line_at((slot.target or slot.source or unit).start)
                 segments.append(self._segment(slot, pair, position, line))

@@ -58,7 +58,7 @@ class UnitReader:
         self._shift = xml_start(data)
         self._open: list[Element] = []
         self._kept: Element | None = None  # the outermost open element whose content is kept
-        self._kept_size = 0
+        self._in_unit = self._outside_units = 0
         self._declared: dict[str, str] = {}
         self._ready: list[Element] = []
         self._parser = parser = expat.ParserCreate("utf-8", "\x01")
@@ -116,20 +116,27 @@ class UnitReader:
         start = self._shift + self._parser.CurrentByteIndex
         element = Element(_name(expanded), attributes, parent, scope, self._data, start)
         self._open.append(element)
-        if len(self._open) > self._limits.depth:
-            self._check(len(self._open), self._limits.depth, "levels of nesting")
+        self._check(len(self._open), self._limits.depth, "levels of nesting")
         if parent is None:
             self._accept_root(element)
         elif self._kept is not None:
             parent.content.append(element)
-            self._kept_size += 1
-            if self._kept_size > self._limits.unit_elements and self._kept.name != "sdl:doc-info":
-                self._check(self._kept_size, self._limits.unit_elements, "elements in one unit")
+            self._count_kept(self._kept.name in _UNITS)
         elif element.name in _UNITS:
-            self._kept, self._kept_size = element, 0
-        elif element.name in _KEPT_OUTSIDE_UNITS and len(parent.content) < self._limits.depth:
-            self._kept, self._kept_size = element, 0
+            self._kept, self._in_unit = element, 0
+        elif element.name in _KEPT_OUTSIDE_UNITS and parent.find(element.name) is None:
+            self._kept = element
             parent.content.append(element)
+
+    def _count_kept(self, in_unit: bool) -> None:
+        if in_unit:
+            self._in_unit += 1
+            self._check(self._in_unit, self._limits.unit_elements, "elements in one unit")
+        else:
+            self._outside_units += 1
+            self._check(
+                self._outside_units, self._limits.header_elements, "elements of comments and contexts"
+            )
 
     def _end(self, _: str) -> None:
         element = self._open.pop()

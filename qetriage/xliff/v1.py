@@ -7,7 +7,7 @@ from qetriage.flagging.note import Remark
 from qetriage.flagging.states import FlagState
 from qetriage.segment import LengthLimit
 from qetriage.xliff import markup, vendors
-from qetriage.xliff.dialect import Provenance, Slot, UnitNoteDialect
+from qetriage.xliff.dialect import Provenance, Slot, UnitNoteDialect, with_distinct_keys
 from qetriage.xliff.inline import is_protected, plain_text
 from qetriage.xliff.tree import Element
 
@@ -45,7 +45,7 @@ class Xliff1(UnitNoteDialect):
             slots.append(
                 Slot(name, key, source_mark, target_mark, target, provenance, limit, "", target_mark is None)
             )
-        return slots
+        return with_distinct_keys(slots)
 
     @staticmethod
     def provenance(unit: Element, source: Element | None) -> Provenance:

@@ -8,7 +8,7 @@ from qetriage.flagging.note import Remark
 from qetriage.flagging.states import FlagState
 from qetriage.segment import LengthLimit
 from qetriage.xliff import markup, v1, vendors
-from qetriage.xliff.dialect import Found, Provenance, Slot, UnitNoteDialect
+from qetriage.xliff.dialect import Found, Provenance, Slot, UnitNoteDialect, with_distinct_keys
 from qetriage.xliff.inline import is_protected, read_parts
 from qetriage.xliff.tree import Element
 
@@ -35,7 +35,7 @@ class Xliff2(UnitNoteDialect):
                 name, key = str(number), f"{number}#{note.fingerprint(read_parts(source), ())[:4]}"
             name = unit.get("id") if len(segments) == 1 else f"{unit.get('id')}/{name}"
             slots.append(Slot(name, key, source, target, segment, self._provenance(segment, of_unit), limit))
-        return slots
+        return with_distinct_keys(slots)
 
     def _provenance(self, segment: Element, of_unit: Provenance) -> Provenance:
         provenance = of_unit.copy()

@@ -22,6 +22,7 @@ _WORLDSERVER_TYPES: dict[str, Origin] = {"machine_translation": "mt", "manual_tr
 _PHRASE_ORIGINS: dict[str, Origin] = {"mt": "mt", "tm": "memory-match", "ar": "memory-match"}
 _ACROSS_HUMAN = ("touched", "edited", "translated", "corrected", "reviewed", "released")
 _MADCAP_HUMAN = ("accepted", "reviewed")
+_PHRASE_CONTEXTS = 40
 _NUMBER = re.compile(r"\s*([0-9]{1,9})\s*")
 
 
@@ -37,9 +38,11 @@ def length_limit(size: str, unit: str) -> LengthLimit | None:
 
 
 def phrase_limit(unit: Element) -> LengthLimit | None:
-    for context in unit.parent.path("context-group", "context") if unit.parent else ():
-        if context.get("context-type") == "x-max-len":
-            return length_limit(context.text, "char")
+    """Phrase wraps each unit in a group that opens with a few contexts."""
+    contexts = unit.parent.find("context-group") if unit.parent else None
+    for context in contexts.content[:_PHRASE_CONTEXTS] if contexts else ():
+        if isinstance(context, Element) and context.get("context-type") == "x-max-len":
+            return length_limit(context.text[:20], "char")
     return None
 
 

@@ -137,7 +137,8 @@ def memoq(rows):
         units.append(
             f'<trans-unit id="{number}" {statuses[row.kind]}>\n{tagged("source", source)}\n'
             f"{tagged('target', target)}\n<mq:minorversions><mq:historical-unit><source>Old</source>"
-            f"<target>Alt</target></mq:historical-unit></mq:minorversions>{note_of(row, comment)}\n</trans-unit>\n"
+            f"<target>Alt</target></mq:historical-unit></mq:minorversions>"
+            f"{note_of(row, comment)}\n</trans-unit>\n"
         )
     return xliff1("".join(units), ' xmlns:mq="MQXliff"')
 
@@ -147,7 +148,8 @@ def phrase(rows):
     for number, row in enumerate(rows):
         target = tagged("target", escape(row.target).replace("*", "{1}"))
         units.append(
-            f'<group id="{number}"><trans-unit id="job:{number}" m:confirmed="{int(row.kind == "confirmed")}" '
+            f'<group id="{number}"><trans-unit id="job:{number}" '
+            f'm:confirmed="{int(row.kind == "confirmed")}" '
             f'm:locked="{str(row.kind == "locked").lower()}" '
             f'm:trans-origin="{"tm" if row.kind == "memory" else "mt"}">\n'
             f"{tagged('source', escape(row.source).replace('*', '{1}'))}\n{target}\n"

@@ -10,7 +10,7 @@ from tests.documents.jobs import ROWS, SCRATCH, flag, memoq, po, strip, trados
 
 SDLXLIFF = trados(ROWS).encode()
 PROJECT = {
-    "Bike.sdlproj": b'<Project><LanguageDirection SourceLanguageCode="en-US" TargetLanguageCode="de"/></Project>',
+    "Bike.sdlproj": b'<Project><LanguageDirection SourceLanguageCode="en-US"/></Project>',
     "en-US/bike.docx.sdlxliff": SDLXLIFF,
     "de-DE/": b"",
     "de-DE/bike.docx.sdlxliff": SDLXLIFF,

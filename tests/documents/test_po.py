@@ -25,8 +25,8 @@ def plural(*forms):
 
 def test_reads_contexts_wrapped_strings_and_escapes_and_passes_over_obsolete_entries():
     entries = (
-        '#~ msgid "Old"\n#~ msgstr "Alt"\n\nmsgctxt "menu"\nmsgid ""\n"Say \\"stop\\"\\n"\n"now"\nmsgstr "Halt"\n'
-        + ENTRY.rstrip()
+        '#~ msgid "Old"\n#~ msgstr "Alt"\n\n'
+        'msgctxt "menu"\nmsgid ""\n"Say \\"stop\\"\\n"\n"now"\nmsgstr "Halt"\n' + ENTRY.rstrip()
     )
     assert texts(catalogue(entries)) == [('Say "stop"\nnow', "Halt"), ("Stop", "Halt")]
     assert strip(flag(catalogue(entries), {0: SCRATCH, 1: SCRATCH})) == catalogue(entries)

@@ -163,7 +163,10 @@ def test_native_code_is_not_prose():
 
 
 def test_both_spellings_of_a_paired_code_are_the_same_code():
-    pair = '<source><pc id="1">Stop</pc></source><target><sc id="1"/>Halt<cp hex="0041"/><ec startRef="1"/></target>'
+    pair = (
+        '<source><pc id="1">Stop</pc></source><target><sc id="1"/>'
+        'Halt<cp hex="0041"/><ec startRef="1"/></target>'
+    )
     segment = only(xliff2(f"<unit><segment>{pair}</segment></unit>").encode())
     assert [code.key for code in segment.source.codes] == [code.key for code in segment.target.codes]
     assert segment.target.prose == "HaltA"
@@ -236,6 +239,11 @@ def three_segments():
     return xliff2(
         f'<unit id="u">{"<ignorable><source> </source></ignorable>".join(segments)}</unit>'
     ).encode()
+
+
+def test_segments_that_repeat_an_id_each_get_their_own_state_back():
+    data = changed(three_segments(), "<segment ", '<segment id="s" ')
+    assert strip(flag(data, {0: SCRATCH, 2: RETRANSLATE})) == data
 
 
 def test_a_neighbour_never_gets_the_state_of_a_segment_that_was_merged_away():
