@@ -1,0 +1,127 @@
+"""`index.html`: the jobs, worst first. It also tells a daemon on another machine that the folder is taken."""
+
+import hashlib
+import os
+import re
+import socket
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader
+
+from qetriage.daemon.desk import Desk
+from qetriage.daemon.error_file import explain_os_error
+from qetriage.daemon.layout import Folder
+from qetriage.daemon.ledger import UNFINISHED, Entry, Ledger, State, printable
+from qetriage.errors import QetriageError
+from qetriage.folders import cache_folder
+from qetriage.publish import write_atomically
+
+JOBS_LISTED = 1000
+OTHERS_LISTED = 100
+SECONDS_BETWEEN_RENEWALS = 300
+CLAIM_SECONDS = 900
+BUSY_SHARE = 0.05  # of the daemon's time
+
+_CLAIM = re.compile(rb'<meta name="qetriage-owner" content="(\w+) (\w+) (\d{1,12})">')
+
+
+class Index:
+    def __init__(self, ledger: Ledger, desks: list[Desk]) -> None:
+        self.problem = ""
+        self._ledger, self._desks = ledger, desks
+        self._folder = desks[0].folder
+        self._template = Environment(loader=PackageLoader(__package__, "."), autoescape=True).get_template(
+            "index.html"
+        )
+        # Daemons that share both of these also share the locks of `claims`, which know better than a date.
+        self._machine = hashlib.sha256(os.fsencode(f"{socket.gethostname()} {cache_folder()}")).hexdigest()[
+            :16
+        ]
+        self._owner = ledger.identity()
+        self._problems: Mapping[Folder, str] = {}
+        self._shown: object = None
+        self._earliest = self._latest = 0.0
+
+    def refresh(self, problems: Mapping[Folder, str]) -> None:
+        started = time.monotonic()
+        content = (problems, [desk.revision for desk in self._desks])
+        if started >= self._latest or (
+            started >= self._earliest and (content != self._shown or self.problem)
+        ):
+            self._problems, self._shown = problems, content
+            self._write(running=True)
+            self._earliest = started + max(1.0, (time.monotonic() - started) / BUSY_SHARE)
+            self._latest = started + SECONDS_BETWEEN_RENEWALS
+
+    def close(self) -> None:
+        self._write(running=False)
+
+    def _write(self, *, running: bool) -> None:
+        try:
+            self._folder.make_destinations()
+            write_atomically(self._own_page(), printable(self._render(running)).encode("utf-8"))
+            self.problem = ""
+        except OSError as error:
+            self.problem = f"{self._folder.reports}: {explain_os_error(error, writing=True)}"
+
+    def _own_page(self) -> Path:
+        """A page that is not ours keeps its name."""
+        for path in (self._folder.reports / "index.html", self._folder.reports / "index.qe.html"):
+            if not path.exists():
+                break
+            with path.open("rb") as file:
+                claim = _CLAIM.search(file.read(1000))
+            if claim is None:
+                continue
+            machine, owner, until = (part.decode("ascii") for part in claim.groups())
+            if machine != self._machine and owner != self._owner and time.time() < int(until):
+                raise QetriageError(
+                    f"{path.parent}: a daemon of another machine or account writes here; stop that one, "
+                    f"or if it is dead, wait {CLAIM_SECONDS // 60} minutes or delete {path.name}"
+                )
+            break
+        return path
+
+    def _render(self, running: bool) -> str:
+        done = sorted(
+            self._rows([State.DONE], "finished DESC", JOBS_LISTED), key=lambda row: -row[0].finished
+        )
+        return self._template.render(
+            claim=f"{self._machine} {self._owner} {int(time.time()) + CLAIM_SECONDS if running else 0}",
+            running=running,
+            now=time.time(),
+            renewal_minutes=SECONDS_BETWEEN_RENEWALS // 60,
+            problems=[(folder.root.name, problem) for folder, problem in self._problems.items() if problem],
+            failed=self._rows([State.FAILED], "finished DESC", OTHERS_LISTED),
+            waiting=self._rows(list(UNFINISHED), "due", OTHERS_LISTED),
+            done=sorted(done[:JOBS_LISTED], key=lambda row: _badness(row[0]), reverse=True),
+            total=sum(self._ledger.count(desk.id, State.DONE) for desk in self._desks),
+            link=self._link,
+            when=lambda moment: time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)),
+        )
+
+    def _rows(self, states: list[State], order: str, count: int) -> list[tuple[Entry, str]]:
+        return [
+            (entry, f"{desk.folder.label}/{entry.name}".lstrip("/"))
+            for state in states
+            for desk in self._desks
+            for entry in self._ledger.first(desk.id, state, order, count)
+        ]
+
+    def _link(self, page: str) -> str:
+        path, base = Path(page), self._folder.reports
+        return (
+            quote(os.fsencode(path.relative_to(base).as_posix()))
+            if path.is_relative_to(base)
+            else path.as_uri()
+        )
+
+
+def _badness(entry: Entry) -> tuple[float, float]:
+    """A job of which nothing was judged is not known to be good, so it is not put last."""
+    if not entry.judged:
+        return 0.0, 1.0
+    return entry.flagged / entry.judged, (entry.expected_bad or 0) / entry.judged

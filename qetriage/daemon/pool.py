@@ -1,0 +1,160 @@
+"""The daemon's side of its worker processes: who runs what, on how many cores, and for how long."""
+
+import itertools
+import multiprocessing
+import signal
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from filelock import Timeout
+
+from qetriage.daemon.claims import publishing_lock
+from qetriage.daemon.layout import Folder
+from qetriage.daemon.protocol import Activity, Job, Outcome, Progress, Share, Task, WarmUp
+from qetriage.daemon.worker import serve
+
+WARM_WORKERS = 2
+OVERTAKING_RATIO = 4  # a file this many times smaller than all that are running gets a further worker
+SMALLEST_OVERTAKEN_BYTES = 64_000
+LARGE_FILE_BYTES = 5_000_000  # its worker is replaced afterwards, to give the memory back
+SPARE_IDLE_SECONDS = 60
+PUBLISHING_PATIENCE = 10
+# A job's time limit is the base limit once, and once more for each of these.
+BYTES_PER_LIMIT = 1_000_000
+SEGMENTS_PER_LIMIT = 50
+ENGINE_FACTOR = 20
+
+Message = Progress | Outcome | None  # None when the process has ended
+
+
+class Worker:
+    def __init__(
+        self, seat: int, arguments: tuple[Any, ...], tell: Callable[["Worker", Message], None]
+    ) -> None:
+        self.seat = seat
+        self.task: Task | None = None
+        self.progress = Progress(Activity.STARTING)
+        self.warm: dict[Folder, WarmUp] = {}
+        self.cores = 0
+        self.seconds = 0.0  # of the current job, or else of idleness
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self.process = context.Process(target=serve, args=(theirs, seat, *arguments))
+        # Ctrl-C reaches every process of a terminal. The child inherits this, and so starts deaf to it.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            self.process.start()
+        finally:
+            signal.signal(signal.SIGINT, handler)
+            theirs.close()
+        threading.Thread(target=self._listen, args=(self._pipe, tell), daemon=True).start()
+
+    @property
+    def at_fault(self) -> bool:
+        """Whether its file can be to blame if it dies or hangs now."""
+        return self.progress.activity in (Activity.READING, Activity.SCORING, Activity.WRITING)
+
+    def begin(self, task: Task) -> None:
+        self.task, self.seconds = task, 0.0
+        self.progress = Progress(Activity.STARTING)
+        self._send(task)
+
+    def allow(self, cores: int) -> None:
+        if cores != self.cores:
+            self.cores = cores
+            self._send(Share(cores))
+
+    def time_limit(self, base: float, job: Job) -> float:
+        """Segments count once they are scored, so a job that hangs runs out soon however large it is."""
+        per_segment = (ENGINE_FACTOR if self.progress.slow_engine else 1) / SEGMENTS_PER_LIMIT
+        return base * (1 + job.size / BYTES_PER_LIMIT + self.progress.done * per_segment)
+
+    def _send(self, message: Task | Share) -> None:
+        with suppress(OSError):  # it has died, and the listener is about to say so
+            self._pipe.send(message)
+
+    def _listen(self, pipe: Connection, tell: Callable[["Worker", Message], None]) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                tell(self, pipe.recv())
+        tell(self, None)
+
+
+class Pool:
+    def __init__(
+        self, state: Path, flags: Mapping[str, Any], cores: int, tell: Callable[[Worker, Message], None]
+    ) -> None:
+        self.workers: list[Worker] = []
+        self._state, self._cores, self._tell = state, cores, tell
+        self._arguments = (state, flags, cores)
+        self._last_tick = time.monotonic()
+
+    def jobs(self) -> list[Job]:
+        return [worker.task for worker in self.workers if isinstance(worker.task, Job)]
+
+    def idle(self) -> list[Worker]:
+        """Starts the workers that are missing, so ask only with work in hand."""
+        while len(self.workers) < WARM_WORKERS:
+            self.add()
+        return [worker for worker in self.workers if worker.task is None]
+
+    def overtaking_size(self) -> int:
+        """The largest file that is given a further worker. Sizes fall so fast that there are never many."""
+        jobs = self.jobs()
+        smallest = min((job.size for job in jobs), default=0)
+        only_warming = not self.idle() and len(jobs) < len(self.workers)
+        return -1 if only_warming or smallest < SMALLEST_OVERTAKEN_BYTES else smallest // OVERTAKING_RATIO
+
+    def add(self) -> Worker:
+        taken = {worker.seat for worker in self.workers}
+        seat = next(seat for seat in itertools.count() if seat not in taken)
+        self.workers.append(Worker(seat, self._arguments, self._tell))
+        return self.workers[-1]
+
+    def release(self, worker: Worker) -> None:
+        large = isinstance(worker.task, Job) and worker.task.size > LARGE_FILE_BYTES
+        worker.task, worker.progress, worker.seconds = None, Progress(Activity.IDLE), 0.0
+        if large:
+            self.remove(worker)
+
+    def remove(self, worker: Worker) -> None:
+        self.workers.remove(worker)
+        worker.process.kill()
+        worker.process.join(PUBLISHING_PATIENCE)
+
+    def share_cores(self) -> None:
+        """Evenly, the smallest files first. With more jobs than cores, the largest pause."""
+        jobs = [
+            (worker.task.size, worker.seat, worker) for worker in self.workers if isinstance(worker.task, Job)
+        ]
+        for rank, (_, _, worker) in enumerate(sorted(jobs)):
+            worker.allow(self._cores // len(jobs) + (rank < self._cores % len(jobs)))
+
+    def overdue(self, base_limit: float) -> list[Worker]:
+        """The clock stands while a worker loads a model or is paused, and while the machine sleeps."""
+        now = time.monotonic()
+        elapsed, self._last_tick = min(now - self._last_tick, 2.0), now
+        for worker in list(self.workers):
+            if worker.task is None or (worker.at_fault and worker.cores):
+                worker.seconds += elapsed
+            if worker.task is None and worker.seconds > SPARE_IDLE_SECONDS and worker.seat >= WARM_WORKERS:
+                self.remove(worker)
+        return [
+            worker
+            for worker in self.workers
+            if isinstance(worker.task, Job) and worker.seconds > worker.time_limit(base_limit, worker.task)
+        ]
+
+    def stop(self) -> None:
+        """A result that is being written is finished. All other work waits for the next start."""
+        for worker in list(self.workers):
+            lock = publishing_lock(self._state, worker.seat)
+            with suppress(Timeout, OSError):
+                lock.acquire(timeout=PUBLISHING_PATIENCE)
+            self.remove(worker)
+            lock.release()

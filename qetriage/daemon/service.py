@@ -1,0 +1,288 @@
+"""The daemon's one loop. Scans and workers report to it, and only it starts work."""
+
+import functools
+import logging
+import os
+import queue
+import signal
+import sqlite3
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from qetriage.cores import allowed_cores
+from qetriage.daemon import claims
+from qetriage.daemon.desk import Desk, backoff
+from qetriage.daemon.index import Index
+from qetriage.daemon.layout import Folder, lay_out
+from qetriage.daemon.ledger import Ledger, printable
+from qetriage.daemon.lookout import Lookout
+from qetriage.daemon.pool import WARM_WORKERS, Message, Pool, Worker
+from qetriage.daemon.protocol import Cause, Failure, Job, Outcome, Progress, WarmUp
+from qetriage.daemon.pulse import SECONDS_BETWEEN_PULSES, FolderPulse, Pulse, WorkerPulse, write_pulse
+from qetriage.daemon.scan import Scan, Scanner
+from qetriage.errors import QetriageError, UsageError
+from qetriage.settings import load_settings
+
+TICK = 0.5
+GONE_FILES_KEPT_SECONDS = 90 * 24 * 3600
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    state: Path
+    flags: Mapping[str, Any]
+    settle: float
+    time_limit: float
+    events: bool
+
+
+def watch(named: Sequence[Path], out: Path, options: Options) -> None:
+    """Returns on SIGTERM or Ctrl-C."""
+    own = load_settings(None, options.flags)
+    folders = lay_out(named, out, own.reports, options.state)
+    destinations = {folders[0].out, folders[0].reports}
+    with (
+        claims.claim(options.state, {*(folder.root for folder in folders), *destinations}),
+        closing(Ledger(options.state, create=True)) as ledger,
+    ):
+        # A folder that has been watched before may be on a share that is not back yet.
+        if new := [folder.root for folder in folders if not ledger.knows(folder.root)]:
+            for root in new:
+                if not root.is_dir():
+                    raise UsageError(f"{root}: not a folder; create it, or correct the name")
+            for destination in destinations:
+                destination.mkdir(parents=True, exist_ok=True)
+        claims.wait_for_earlier_workers(options.state)
+        Daemon(folders, ledger, options, min(own.workers or allowed_cores(), allowed_cores())).run()
+
+
+@dataclass(slots=True)
+class _Watched:
+    desk: Desk
+    lookout: Lookout = field(init=False)
+    scan: Scan | None = None
+    model_problem: str = ""
+    model_failures: int = 0
+    model_due: float = 0.0
+
+    @property
+    def open(self) -> bool:
+        return self.scan is not None and self.scan.settings_settled and not self.scan.problem
+
+    @property
+    def problem(self) -> str:
+        return (self.scan.problem or self.model_problem or self.scan.warning) if self.scan else ""
+
+
+class Daemon:
+    def __init__(self, folders: list[Folder], ledger: Ledger, options: Options, cores: int) -> None:
+        self._ledger, self._options = ledger, options
+        self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._watched = {folder: _Watched(Desk(folder, ledger, options.settle)) for folder in folders}
+        self._pool = Pool(options.state, options.flags, cores, functools.partial(self._post, self._hear))
+        self._index = Index(ledger, [watched.desk for watched in self._watched.values()])
+        self._pulse = Pulse(pid=os.getpid(), started=time.time())
+        self._stopping = False
+        self._last_ledger_complaint = self._last_pruning = -float("inf")
+        ledger.on_write_error = self._wait_for_ledger
+
+    def run(self) -> None:
+        for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), self._ask_to_stop)
+        self._index.refresh({})
+        try:
+            for watched in self._watched.values():
+                self._start_watching(watched)
+            while not self._stopping:
+                self._read_inbox(TICK)
+                self._tick()
+        finally:
+            jobs = self._pool.jobs()
+            self._pool.stop()
+        for job in jobs:
+            self._watched[job.folder].desk.tidy(job.name)
+        self._index.close()
+        self._beat(stopped=True)
+        log.info("stopped")
+
+    def _ask_to_stop(self, *_: object) -> None:
+        self._stopping = True
+
+    def _start_watching(self, watched: _Watched) -> None:
+        folder, options = watched.desk.folder, self._options
+        scanner = Scanner(folder, options.flags, options.settle, watched.desk.reopen())
+        tell = functools.partial(self._post, self._take_scan, watched)
+        watched.lookout = Lookout(folder, scanner, tell, events=options.events)
+        watched.lookout.start()
+        log.info("watching %s; results go to %s", folder.root, folder.output(""))
+
+    def _post(self, handler: Callable[..., None], *arguments: object) -> None:
+        self._inbox.put(functools.partial(handler, *arguments))
+
+    def _read_inbox(self, timeout: float) -> None:
+        with suppress(queue.Empty):
+            self._inbox.get(timeout=timeout)()
+            for _ in range(self._inbox.qsize()):
+                self._inbox.get()()
+
+    def _tick(self) -> None:
+        for folder, watched in self._watched.items():
+            if not watched.lookout.is_alive():
+                raise QetriageError(f"{folder.root}: its scans have ended on the error above; start again")
+        for worker in self._pool.overdue(self._options.time_limit):
+            self._lose(worker, f"it was stopped at its time limit, after {worker.seconds:.0f} seconds")
+        if not self._stopping:
+            while self._start_a_job():
+                pass
+            self._pool.share_cores()
+            self._warm_up()
+        if time.monotonic() - self._last_pruning > 24 * 3600:
+            self._last_pruning = time.monotonic()
+            self._ledger.forget_gone(before=time.time() - GONE_FILES_KEPT_SECONDS)
+        self._index.refresh({folder: watched.problem for folder, watched in self._watched.items()})
+        self._beat()
+
+    def _take_scan(self, watched: _Watched, scan: Scan) -> None:
+        before, problem_before, watched.scan = watched.scan, watched.problem, scan
+        watched.desk.take(scan)
+        if before and before.settings_version != scan.settings_version:
+            watched.desk.unblock()
+            watched.model_due = 0.0
+        self._log_problem(watched, problem_before)
+
+    def _log_problem(self, watched: _Watched, before: str) -> None:
+        if watched.problem != before:
+            log.warning("%s: %s", watched.desk.folder.root, watched.problem or "working again")
+
+    def _start_a_job(self) -> bool:
+        desks = [watched.desk for watched in self._watched.values() if watched.open]
+        candidates = [(entry, desk) for desk in desks for entry in desk.candidates()]
+        if not candidates:
+            return False
+        idle = self._pool.idle()
+        if idle and len(self._pool.jobs()) < WARM_WORKERS:
+            candidates.sort(key=lambda candidate: (candidate[0].due, candidate[0].size))
+        else:
+            largest = self._pool.overtaking_size()
+            candidates = [candidate for candidate in candidates if candidate[0].size <= largest]
+        if candidates:
+            entry, desk = candidates[0]
+            worker = idle[0] if idle else self._pool.add()
+            worker.begin(desk.begin(entry))
+        return bool(candidates)
+
+    def _warm_up(self) -> None:
+        for folder, watched in self._watched.items():
+            if watched.scan and watched.open and time.monotonic() >= watched.model_due:
+                task = WarmUp(folder, watched.scan.settings_version)
+                for worker in self._pool.idle():
+                    if worker.warm.get(folder) != task or watched.model_problem:
+                        worker.begin(task)
+
+    def _hear(self, worker: Worker, message: Message) -> None:
+        if worker not in self._pool.workers:
+            return
+        if message is None:
+            worker.process.join(1)
+            self._lose(worker, f"its worker ended unexpectedly, with exit code {worker.process.exitcode}")
+        elif isinstance(message, Progress):
+            worker.progress = message
+        else:
+            self._conclude(worker, message)
+            self._pool.release(worker)
+
+    def _lose(self, worker: Worker, reason: str) -> None:
+        self._pool.remove(worker)
+        if isinstance(worker.task, Job):
+            incident = f"{worker.task.path}: {reason}"
+        else:
+            incident = (
+                f"a worker ended with exit code {worker.process.exitcode} while {worker.progress.activity}"
+            )
+        log.warning("%s", incident)
+        self._ledger.note_incident(incident)
+        if worker.at_fault:
+            self._conclude(worker, Failure(Cause.CRASH, reason))
+        else:
+            self._conclude(worker, Failure(Cause.SETUP, "a worker ended while it was loading the model"))
+
+    def _conclude(self, worker: Worker, outcome: Outcome) -> None:
+        if (task := worker.task) is None:
+            return
+        watched = self._watched[task.folder]
+        if isinstance(task, Job):
+            if watched.desk.end(task, outcome):
+                watched.lookout.look_again(task.name)
+            return
+        before = watched.problem
+        if isinstance(outcome, Failure):
+            watched.model_problem, watched.model_failures = outcome.reason, watched.model_failures + 1
+            watched.model_due = time.monotonic() + backoff(watched.model_failures)
+        else:
+            if watched.model_problem:
+                watched.desk.unblock()
+            watched.model_problem, watched.model_failures = "", 0
+            worker.warm[task.folder] = task
+        self._log_problem(watched, before)
+
+    def _beat(self, *, stopped: bool = False) -> None:
+        """Write the pulse at once for news, each second for progress, and otherwise seldom."""
+        now, last = time.time(), self._pulse
+        pulse = Pulse(
+            pid=last.pid,
+            started=last.started,
+            at=now,
+            stopped=stopped,
+            problem=printable(self._index.problem),
+            folders=[_folder_pulse(watched) for watched in self._watched.values()],
+            workers=[_worker_pulse(worker) for worker in self._pool.workers],
+        )
+        patience = 1 if pulse.workers != last.workers else SECONDS_BETWEEN_PULSES
+        if _news(pulse) != _news(last) or not 0 <= now - last.at < patience:
+            self._pulse = pulse
+            write_pulse(self._ledger, pulse)
+
+    def _wait_for_ledger(self, error: sqlite3.OperationalError) -> None:
+        """Work that cannot be recorded is not started, so everything waits here."""
+        message = f"{self._ledger.path} cannot be written: {error}"
+        if self._stopping:
+            raise QetriageError(f"{message}; unfinished files will be done at the next start")
+        if time.monotonic() - self._last_ledger_complaint > 60:
+            self._last_ledger_complaint = time.monotonic()
+            log.warning("%s; waiting until it can", message)
+        time.sleep(1)
+
+
+def _folder_pulse(watched: _Watched) -> FolderPulse:
+    if (scan := watched.scan) is None:
+        return FolderPulse(id=watched.desk.id)
+    problem = printable(watched.problem)
+    return FolderPulse(
+        id=watched.desk.id, problem=problem, last_scan=scan.at, events=scan.events, ignored=scan.ignored
+    )
+
+
+def _worker_pulse(worker: Worker) -> WorkerPulse:
+    job = worker.task if isinstance(worker.task, Job) else None
+    return WorkerPulse(
+        pid=worker.process.pid,
+        activity=worker.progress.activity,
+        file=printable(job.path) if job else None,
+        cores=worker.cores if job else 0,
+        done=worker.progress.done,
+        total=worker.progress.total,
+    )
+
+
+def _news(pulse: Pulse) -> object:
+    folders = [
+        (folder.problem, folder.events, folder.ignored, not folder.last_scan) for folder in pulse.folders
+    ]
+    return pulse.stopped, pulse.problem, folders, [worker.pid for worker in pulse.workers]
