@@ -109,7 +109,8 @@ class PoDocument(Document):
         return splice(self._stripped, splices)
 
     def _flag(self, message: PoEntry, edits: Mapping[int, Edit], states: States) -> list[Splice]:
-        remarks, fuzzy = [], []
+        remarks = []
+        fuzzy: list[Splice] = []
         for form, edit in edits.items():
             entry = Entry(_key(message, form), _fingerprint(message, form))
             if (

@@ -22,6 +22,7 @@ _STRING = re.compile(
     r'(msgctxt|msgid_plural|msgid|msgstr(?:\[[0-9]{1,2}\])?)?\s*+"((?:[^"\\]++|\\.)*+)"\s*+(?:#.*)?'
 )
 _FUZZY_FLAG = re.compile(rb"(?<=,)[ \t]*+fuzzy[ \t]*+(,|(?=[\r\n]))")
+_MOST_FORMS = 30
 _MAY_FOLLOW = {
     "msgctxt": ("",),
     "msgid": ("", "msgctxt"),
@@ -123,7 +124,7 @@ def entries(data: bytes) -> Iterator[PoEntry]:
             if text.startswith("#~"):
                 entry.comments.clear()
             continue
-        string = _STRING.fullmatch(text)
+        string = _STRING.fullmatch(text) if len(entry.targets) <= _MOST_FORMS else None
         if string and not string[1] and last:
             last.spelled.append(string[2])
             last.end = line.end(1)

@@ -39,6 +39,16 @@ class Provenance:
         if origin and self.origin != "human":
             self.origin = origin
 
+    def origin_of(self, target: str, replaced_by_us: bool) -> Origin:
+        """A file can name a match that it only proposes, beside a target that is still empty."""
+        if self.origin == "human":
+            return "human"
+        if replaced_by_us:
+            return "mt"
+        if not target.strip():
+            return "unknown"
+        return "human" if self.differs_from_mt else self.origin
+
 
 @dataclass(slots=True, eq=False)
 class Slot:
@@ -65,7 +75,7 @@ Found = list[tuple[int, Entry]]  # entries of old records, each with its segment
 class Dialect(ABC):
     """One instance serves one pass over one file, and collects its splices."""
 
-    name: ClassVar[str]
+    vendor: ClassVar[str] = ""
     state_attributes: ClassVar[tuple[str, ...]]  # the state, then whatever qualifies it
     confirmed: ClassVar[frozenset[str]]  # states that we neither take away nor put back
     note_containers: ClassVar[tuple[str, ...]] = ()

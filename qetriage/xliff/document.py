@@ -73,7 +73,8 @@ class XliffDocument(Document):
     def _find_flags(self, data: bytes) -> tuple[list[Splice], dict[int, Entry]]:
         if AUTHOR.encode() not in data and OUR_COMMENT_IDS.encode() not in data:
             return [], {}
-        units, entries = _Pass(data, self._limits), {}
+        units = _Pass(data, self._limits)
+        entries: dict[int, Entry] = {}
         for unit, dialect, slots, first in units:
             for index, entry in dialect.strip(unit, slots):
                 entries.setdefault(first + index, entry)
@@ -82,22 +83,18 @@ class XliffDocument(Document):
 
     def _read(self, lines: LineCounter, entries: Mapping[int, Entry]) -> None:
         segments: list[Segment] = []
-        old_flags, replacements, names = {}, {}, {}
+        old_flags, replacements, vendor = {}, {}, ""
         self._unwritable = set()
         units = _Pass(self._stripped, self._limits)
         for unit, dialect, slots, first in units:
-            names[dialect.name] = None
+            vendor = vendor or dialect.vendor
             pair = self._pair or _pair(unit, slots)
             for position, slot in enumerate(slots, first):
                 entry = entries.get(position)
                 unchanged = entry is not None and entry.text == slot.fingerprint
                 replacement = entry.replacement if entry and unchanged else None
-                if replacement:
-                    slot.provenance.learn("mt")
-                elif slot.provenance.differs_from_mt:
-                    slot.provenance.learn("human")
                 line = lines.line_at((slot.target or slot.source or unit).start)
-                segments.append(self._segment(slot, pair, position, line))
+                segments.append(self._segment(slot, pair, position, line, replacement is not None))
                 if entry and entry.flagged:
                     old_flags[position] = unchanged
                 if replacement and not hands_off(segments[-1]):
@@ -105,10 +102,9 @@ class XliffDocument(Document):
                 if not _has_room(slot):
                     self._unwritable.add(position)
         self.segments, self.old_flags, self.replacements = segments, old_flags, replacements
-        vendor = next((name for name in names if not name.startswith("XLIFF")), None)
         self.dialect = vendor or f"XLIFF {units.reader.root.get('version', '1.2').strip()[:8]}"
 
-    def _segment(self, slot: Slot, pair: Pair, position: int, line: int) -> Segment:
+    def _segment(self, slot: Slot, pair: Pair, position: int, line: int, replaced: bool) -> Segment:
         source, target = prose.extract(read_parts(slot.source)), prose.extract(read_parts(slot.target))
         provenance = slot.provenance
         return Segment(
@@ -119,7 +115,7 @@ class XliffDocument(Document):
             number=slot.number or str(position + 1),
             line=line,
             member=self._member,
-            origin=provenance.origin,
+            origin=provenance.origin_of(target.raw, replaced),
             engine=provenance.engine,
             locked=provenance.locked,
             marked_as_copy=provenance.untranslated and source.prose.split() == target.prose.split(),

@@ -15,7 +15,7 @@ _UNTOUCHED = ("", "NotStarted", "PreTranslated", "AssembledFromFragments", "Mach
 
 
 class MemoQ(UnitNoteDialect):
-    name = "memoQ"
+    vendor = "memoQ"
     state_attributes = ("mq:status",)
     confirmed = frozenset({"ManuallyConfirmed", "Reviewer1Confirmed", "Reviewer2Confirmed", "Proofread"})
     note_containers = ("mq:comments",)

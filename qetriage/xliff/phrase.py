@@ -11,7 +11,7 @@ from qetriage.xliff.v1 import CORE_CHILDREN, Xliff1
 
 
 class Phrase(Xliff1):
-    name = "Phrase"
+    vendor = "Phrase"
 
     def notes(self, unit: Element) -> list[Element]:
         return unit.children("note", "m:comment")

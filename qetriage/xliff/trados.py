@@ -37,7 +37,7 @@ _SEVERITIES = {Verdict.SCRATCH: "High", Verdict.RETRANSLATE: "Medium"}
 
 
 class Trados(Dialect):
-    name = "Trados"
+    vendor = "Trados"
     state_attributes = ("conf",)
     confirmed = frozenset({"Translated", "ApprovedTranslation", "ApprovedSignOff"})
     note_containers = ("sdl:Comments", "sdl:cmt-def", "sdl:cmt-defs", "sdl:doc-info")

@@ -26,7 +26,6 @@ CONFIRMED = frozenset({"final", "signed-off"})
 
 
 class Xliff1(UnitNoteDialect):
-    name = "XLIFF 1.2"
     state_attributes = ("state", "state-qualifier")
     confirmed = CONFIRMED
 

@@ -15,8 +15,34 @@ from qetriage.xliff.tree import Element
 _AFTER_NOTES = ("originalData", "segment", "ignorable")
 
 
+class _ProtectedSpans:
+    """Text between `<sm translate="no">` and its `em`, which may stand in a later segment."""
+
+    def __init__(self, unit: Element) -> None:
+        self._open: set[str] = set()
+        self._protected: set[Element] = set()
+        self._free: set[Element] = set()
+        for part in unit.children("segment", "ignorable"):
+            for source in part.children("source"):
+                self._walk(source, part)
+
+    def cover(self, segment: Element) -> bool:
+        return segment in self._protected and segment not in self._free
+
+    def _walk(self, element: Element, segment: Element) -> None:
+        for child in element.content:
+            if isinstance(child, str):
+                if child.strip():
+                    (self._protected if self._open else self._free).add(segment)
+            elif child.name == "sm" and child.get("translate") == "no":
+                self._open.add(child.get("id"))
+            elif child.name == "em":
+                self._open.discard(child.get("startRef"))
+            else:
+                self._walk(child, segment)
+
+
 class Xliff2(UnitNoteDialect):
-    name = "XLIFF 2"
     state_attributes = ("state", "subState")
     confirmed = frozenset({"reviewed", "final"})
     note_containers = ("notes",)
@@ -26,7 +52,7 @@ class Xliff2(UnitNoteDialect):
         segments, limit = unit.children("segment"), _limit(unit)
         of_unit = Provenance(locked=unit.inherited("translate") == "no")
         vendors.read_unit(unit, of_unit)
-        slots = []
+        slots, spans = [], _ProtectedSpans(unit)
         for number, segment in enumerate(segments, 1):
             source, target = segment.find("source"), segment.find("target")
             name = key = segment.get("id")
@@ -34,12 +60,14 @@ class Xliff2(UnitNoteDialect):
                 # A number alone would point at a neighbour once segments have been merged.
                 name, key = str(number), f"{number}#{note.fingerprint(read_parts(source), ())[:4]}"
             name = unit.get("id") if len(segments) == 1 else f"{unit.get('id')}/{name}"
-            slots.append(Slot(name, key, source, target, segment, self._provenance(segment, of_unit), limit))
+            slots.append(
+                Slot(name, key, source, target, segment, self._provenance(segment, of_unit, spans), limit)
+            )
         return with_distinct_keys(slots)
 
-    def _provenance(self, segment: Element, of_unit: Provenance) -> Provenance:
+    def _provenance(self, segment: Element, of_unit: Provenance, spans: _ProtectedSpans) -> Provenance:
         provenance = of_unit.copy()
-        provenance.locked |= is_protected(segment.find("source"))
+        provenance.locked |= is_protected(segment.find("source")) or spans.cover(segment)
         vendors.read_qualifier(segment.get("subState").partition(":")[2], provenance)
         target = segment.find("target")
         # Weblate puts a state on the target, where the standard has none.

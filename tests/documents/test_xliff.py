@@ -61,6 +61,7 @@ def segmented(second=""):
         (unit(on_target='state-qualifier="leveraged-mt"'), "mt"),
         (unit(on_target='state-qualifier="x-fuzzy-forward"'), "memory-match"),
         (unit(on_target='state-qualifier="x-manual-notrans"'), "locked"),
+        (unit(on_target='state-qualifier="fuzzy-match"', target=""), "unknown"),
         (unit('xtm:locked="yes"'), "locked"),
         (unit('xtm:locked="no"'), "unknown"),
         (unit('gs4tr:locked="true"'), "locked"),
@@ -96,6 +97,12 @@ def segmented(second=""):
 def test_origins_and_locks(data, expected):
     segment = only(data if isinstance(data, bytes) else data.encode())
     assert ("locked" if segment.locked else segment.origin) == expected
+
+
+def test_a_span_that_is_not_to_be_translated_locks_the_segments_inside_it():
+    data = changed(three_segments(), "One</source>", 'One<sm id="a" translate="no"/></source>')
+    data = changed(data, "<source>Three", '<source><em startRef="a"/>Three')
+    assert [segment.locked for segment in open_document(data).segments] == [False, True, False]
 
 
 def test_only_a_copy_can_be_marked_as_one():
