@@ -68,7 +68,7 @@ def interval_score(low: np.ndarray, high: np.ndarray, truth: np.ndarray) -> floa
 
 
 def best_constant_score(truth: np.ndarray, scale: np.ndarray) -> float:
-    """Of all intervals that are one constant pair of numbers times `scale`. The best ends are observed values."""
+    """Of all intervals that are two constants times `scale`. The best ends are observed values."""
     ends = np.unique(truth / np.maximum(scale, 1))
     return min(interval_score(low * scale, high * scale, truth) for low in ends for high in ends[ends >= low])
 

@@ -13,7 +13,7 @@ from qetriage.estimator import load_estimator
 from qetriage.judge import Judge
 from qetriage.messages import progress_bar
 from qetriage.reliability.profile import GOOD_RATING
-from qetriage.segment import BAD_RATING, Estimate, Segment, Translation, Verdict
+from qetriage.segment import BAD_RATING, Estimate, Judgement, Segment, Translation, Verdict
 from qetriage.settings import Settings
 from qetriage.tables import read_table
 
@@ -73,19 +73,19 @@ def read_jobs(data: Path, model: str, predictions: Path | None) -> RatedJobs:
     wmt24, mlqe = _judged(wmt24, "wmt24", model, predictions), _judged(mlqe, "mlqe-pe", model, predictions)
     return RatedJobs(
         fitting=_jobs("mlqe-pe", (row for row in mlqe if row["split"] == "dev"), split=False)
-        + _jobs("wmt24", filter(_is_for_fitting, wmt24)),
+        + _jobs("wmt24", filter(is_for_fitting, wmt24)),
         mlqe_test=_jobs("mlqe-pe", (row for row in mlqe if row["split"] == "test")),
-        wmt24_other=_jobs("wmt24", (row for row in wmt24 if not _is_for_fitting(row))),
+        wmt24_other=_jobs("wmt24", (row for row in wmt24 if not is_for_fitting(row))),
         wmt24_whole=_jobs("wmt24", wmt24),
     )
 
 
-def _is_for_fitting(row: Row) -> bool:
+def is_for_fitting(row: Row) -> bool:
     return zlib.crc32(row["doc"].encode()) % 4 == 0
 
 
-def _judged(rows: Sequence[Row], name: str, model: str, predictions: Path | None) -> list[Row]:
-    """The rows that were not skipped, with their estimates and verdicts as further columns."""
+def judge_rows(rows: Sequence[Row], name: str, model: str, predictions: Path | None) -> list[Judgement]:
+    """Under the default settings. With `predictions`, the estimates come from its `NAME.tsv`."""
     pairs = {pair: languages.parse_pair(pair) for pair in {row["pair"] for row in rows}}
     segments = [
         Segment("", pairs[row["pair"]], prose.extract(row["source"]), prose.extract(row["target"]))
@@ -96,7 +96,12 @@ def _judged(rows: Sequence[Row], name: str, model: str, predictions: Path | None
         known = _read_predictions(predictions / f"{name}.tsv")
         estimator = estimator.using(lambda batches: ([known[each] for each in batch] for batch in batches))
     with progress_bar(name) as start:
-        judgements = Judge(Settings(), estimator).judge(segments, start(len(segments)))
+        return Judge(Settings(), estimator).judge(segments, start(len(segments)))
+
+
+def _judged(rows: Sequence[Row], name: str, model: str, predictions: Path | None) -> list[Row]:
+    """The rows that were not skipped, with their estimates and verdicts as further columns."""
+    judgements = judge_rows(rows, name, model, predictions)
     return [
         {**row, "verdict": each.verdict, **{key: getattr(each.estimate, key) for key in _ESTIMATED}}
         for row, each in zip(rows, judgements, strict=True)
