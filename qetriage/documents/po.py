@@ -19,7 +19,6 @@ from qetriage.segment import Pair, Segment, Tag
 
 _COMMENT = f"# {note.AUTHOR}: "
 _TARGETS = re.compile(rb"[\r\n][ \t]*+msgstr")
-_FUZZY = "fuzzy"
 
 
 class PoDocument(Document):
@@ -65,7 +64,7 @@ class PoDocument(Document):
         found = {}
         for first, message in _messages(data) if _COMMENT.strip().encode() in data else ():
             recorded = _remove_comments(message, splices)
-            if any(entry.was == (None,) and entry.wrote(0, _FUZZY) for entry in recorded):
+            if any(entry.was == (None,) and entry.wrote(0, _our_fuzzy(message)) for entry in recorded):
                 splices += message.without_fuzzy()
             forms = {_key(message, form): form for form in range(len(message.targets))} if recorded else {}
             for entry in recorded:
@@ -119,7 +118,7 @@ class PoDocument(Document):
                 and not message.is_fuzzy
                 and not fuzzy
             ):
-                entry, fuzzy = entry.with_states([None], [_FUZZY]), [message.with_fuzzy()]
+                entry, fuzzy = entry.with_states([None], [_our_fuzzy(message)]), [message.with_fuzzy()]
             remarks.append(Remark(self._spellable(edit), entry, f"plural form {form}" if entry.key else ""))
         return [insertion(message.end_of_remarks, _COMMENT + note.compose(remarks) + message.newline), *fuzzy]
 
@@ -134,6 +133,11 @@ def _messages(data: bytes) -> Iterator[tuple[int, PoEntry]]:
         if not entry.is_header:
             yield position, entry
             position += len(entry.targets)
+
+
+def _our_fuzzy(message: PoEntry) -> str:
+    """When msgmerge reuses a flagged translation for another source, the `fuzzy` is no longer ours."""
+    return "fuzzy " + note.fingerprint([field.text for field in message.fields], ())
 
 
 def _key(message: PoEntry, form: int) -> str:

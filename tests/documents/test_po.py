@@ -63,6 +63,11 @@ def test_strip_after_a_tool_wrapped_our_comment_and_reordered_the_flags():
     assert strip(wrapped.encode()) == catalogue("# My answer\n#, c-format\n" + ENTRY)
 
 
+def test_fuzzy_stays_when_the_source_changed_under_our_flag():
+    merged = changed(flag(catalogue(ENTRY), {0: SCRATCH}), '"Stop"', '"Do not stop"')
+    assert strip(merged) == catalogue("#, fuzzy\n" + ENTRY.replace("Stop", "Do not stop"))
+
+
 def test_fuzzy_can_be_left_out():
     states = States.model_validate({"retranslate": {"po_fuzzy": False}})
     assert b"#, fuzzy" not in open_document(catalogue(ENTRY)).write({0: RETRANSLATE}, states)
