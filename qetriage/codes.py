@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 
 from qetriage.segment import TAG_MARK, Code, Tag
 
-INLINE_HTML = frozenset(
-    "a abbr b bdi bdo big cite code del dfn em font i ins kbd mark q s samp small span strike strong sub sup "
-    "tt u var wbr".split()
+INLINE_HTML = re.compile(
+    "a|abbr|b|bdi|bdo|big|cite|code|del|dfn|em|font|i|ins|kbd|mark|q|s|samp|small|span|strike|strong|sub|sup|"
+    "tt|u|var|wbr"
 )
-# Names that are also words in angle brackets ("<title>", "<option>") count only with an end tag or attribute.
-_KNOWN_HTML = INLINE_HTML | frozenset(
-    "blockquote br dd div dl dt h1 h2 h3 h4 h5 h6 hr img li ol p pre tbody td th thead tr ul".split()
+# Names that are also words in angle brackets ("<title>", "<option>") need an end tag or an attribute.
+_KNOWN_HTML = re.compile(
+    f"{INLINE_HTML.pattern}|blockquote|br|dd|div|dl|dt|h[1-6]|hr|img|li|ol|p|pre|tbody|td|th|thead|tr|ul"
 )
 _VALUE = rf"""(?:"[^"<{TAG_MARK}]*+"|'[^'<{TAG_MARK}]*+'|[^\s"'<>{TAG_MARK}]++)"""
-_ATTRIBUTE = rf"\s++[\w:@.-]++(?:\s*+=\s*+{_VALUE})?+"
+_ATTRIBUTE = rf"\s++[\w:@.…-]++(?:\s*+=\s*+{_VALUE})?+"
 _HTML = (
     rf"<(?P<end>/)?(?P<name>[A-Za-z][A-Za-z0-9:_-]*+|[0-9]{{1,2}})(?P<attributes>(?:{_ATTRIBUTE})*+)"
     r"\s*+(?P<empty>/)?>"
@@ -31,7 +31,10 @@ _PRINTF = "|".join(
         rf"(?<![0-9])(?!(?<=[0-9]\s)%-)%{_WIDTH}[sdifuxXgcr@](?![a-zà-ž])",
     )
 )
-_FORMAT = r"(?:[:!]|,-?[0-9]|,\s*(?:number|date|time|duration|ordinal|spellout)\b)"
+_FORMAT = (
+    r"(?:(?<=[0-9]):|[:!](?=[^\s{}]{0,60}\}| ?[%<>^0-9.,])|,-?[0-9]|"
+    r",\s*(?:number|date|time|duration|ordinal|spellout)\b)"
+)
 _BRACES = "|".join(
     (
         rf"\{{\{{\{{[^{{}}{TAG_MARK}]{{1,100}}\}}\}}\}}",
@@ -134,7 +137,11 @@ class CodeScanner:
         name, attributes = match["name"], match["attributes"]
         if match["end"] or match["empty"] or "=" in attributes or name.lower() in self._closed:
             return True
-        return not attributes and name.lower() in _KNOWN_HTML and not (len(name) > 1 and name.istitle())
+        return (
+            not attributes
+            and bool(_KNOWN_HTML.fullmatch(name.lower()))
+            and not (len(name) > 1 and name.istitle())
+        )
 
     def _branch_syntax(self, start: int) -> Code | None:
         if self._raw[start] == "#":

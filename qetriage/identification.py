@@ -28,27 +28,27 @@ _SAMPLE = 1000
 
 @dataclass(frozen=True, slots=True)
 class Guess:
-    scores: dict[str, float]  # log likelihoods, best first
+    ranking: list[tuple[str, float]]  # log likelihoods, best first
 
     @property
     def language(self) -> str:
-        return next(iter(self.scores))
+        return _group(self.ranking[0][0])
 
     def knows(self, tag: str) -> bool:
-        return _group(tag) in self.scores
+        return self._score(tag) is not None
 
     def lead_over(self, tag: str) -> float:
         """How much likelier the best language is than this one; 0 for a language that the model lacks."""
-        best = self.scores[self.language]
-        return best - self.scores.get(_group(tag), best)
+        score = self._score(tag)
+        return 0 if score is None else self.ranking[0][1] - score
+
+    def _score(self, tag: str) -> float | None:
+        group = _group(tag)
+        return next((score for language, score in self.ranking if _group(language) == group), None)
 
 
 def guess(text: str) -> Guess:
-    scores: dict[str, float] = {}
-    for language, score in _identifier().rank(text[:_SAMPLE]):
-        scores.setdefault(_ONE_LANGUAGE.get(language, language), score)
-    del scores[_NOT_A_LANGUAGE]
-    return Guess(scores)
+    return Guess([entry for entry in _identifier().rank(text[:_SAMPLE]) if entry[0] != _NOT_A_LANGUAGE])
 
 
 def _group(tag: str) -> str:
@@ -66,7 +66,9 @@ def _identifier() -> LanguageIdentifier:
         with suppress(OSError):
             _store(arrays, folder)
     weights, priors, classes, moves, rows, outputs = arrays
-    return LanguageIdentifier(weights, priors, classes.tolist(), moves.data, outputs.data, tk_row=rows.tolist())
+    return LanguageIdentifier(
+        weights, priors, classes.tolist(), moves.data, outputs.data, tk_row=rows.tolist()
+    )
 
 
 def _store(arrays: list[np.ndarray], folder: Path) -> None:

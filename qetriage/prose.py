@@ -109,5 +109,5 @@ def _only_formats(code: Code) -> bool:
         return code.tag.role != "standalone"
     if code.kind == "html":
         name = code.key.strip("</>")
-        return name in INLINE_HTML or name.isdigit()
+        return bool(INLINE_HTML.fullmatch(name)) or name.isdigit()
     return code.key[0] + code.key[-1] in ("{>", "<}")

@@ -10,7 +10,10 @@ from qetriage.prose import ENTITY
 from qetriage.segment import Finding, Segment
 
 IDS = ("stray-entity",)
-_DAMAGED = re.compile(r"&amp;(?:#[0-9]{1,7}|amp|quot|apos|nbsp|lt|gt);|& ?# ?[0-9]{2,5} ;|& (?:# ?[0-9]{2,5}|amp|quot|apos|nbsp) ?;")
+_DAMAGED = re.compile(
+    r"&amp;(?:#[0-9]{1,7}|amp|quot|apos|nbsp|lt|gt);|& ?# ?[0-9]{2,5} ;|"
+    r"& (?:# ?[0-9]{2,5}|amp|quot|apos|nbsp) ?;"
+)
 
 
 def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
@@ -25,5 +28,7 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
         return
     for match in ENTITY.finditer(target.prose):
         if len(character := html.unescape(match[0])) == 1 and not _DAMAGED.match(target.prose, match.start()):
-            meant = "a space" if character.isspace() else character if character.isprintable() else "a character"
+            meant = (
+                "a space" if character.isspace() else character if character.isprintable() else "a character"
+            )
             yield finding("stray-entity", f"“{match[0]}” stands in place of {meant}", "serious", match.span())

@@ -19,7 +19,7 @@ class Term(NamedTuple):
 
 
 class PairGlossary(NamedTuple):
-    index: TermIndex
+    sources: TermIndex
     translations: dict[str, list[Term]]
 
 
@@ -33,7 +33,7 @@ class Glossary:
 
     def for_pair(self, pair: Pair) -> PairGlossary:
         if pair not in self._by_pair:
-            translations = defaultdict(list)
+            translations: dict[str, list[Term]] = defaultdict(list)
             for concept in self.concepts:
                 if targets := _terms_in(concept, pair.target, ANY_TARGET):
                     for term in _terms_in(concept, pair.source, ANY_SOURCE):

@@ -33,7 +33,11 @@ def load_glossary(path: Path) -> Glossary:
 
 
 def _read_table(path: Path) -> Iterator[tuple[Term, ...]]:
-    table = read_with_header(path, read_text(path), lambda cells: min(2, sum(map(bool, map(_language, cells)))))
+    table = read_with_header(
+        path, read_text(path), lambda cells: min(2, sum(map(bool, map(_language, cells))))
+    )
+    if len(table.header) == 2 and not all(map(_language, table.header)):
+        table = Table(path, ("source", "target"), [table.header, *table.rows], [1, *table.lines])
     columns = _language_columns(table)
     pairs = table.pairs() if table.has("pair") else None
     statuses = table.column("status") if table.has("status") else [""] * len(table)
@@ -44,7 +48,7 @@ def _read_table(path: Path) -> Iterator[tuple[Term, ...]]:
             Term(named.get(language, language), text.strip(), forbidden)
             for position, language in columns.items()
             for text in row[position].split(_BETWEEN_SYNONYMS)
-            if text.strip()
+            if any(map(str.isalpha, text))
         )
 
 
@@ -83,4 +87,7 @@ def _read_tbx(path: Path) -> Iterator[tuple[Term, ...]]:
 def _is_forbidden(term: "etree._Element") -> bool:
     notes = term.getparent().iter("{*}termNote", "{*}descrip", "{*}administrativeStatus")
     statuses = ("status", "administrativestatus", "normativeauthorization")
-    return any(note.get("type", "status").lower() in statuses and _FORBIDDEN.search(note.text or "") for note in notes)
+    return any(
+        note.get("type", "status").lower() in statuses and _FORBIDDEN.search(note.text or "")
+        for note in notes
+    )

@@ -6,37 +6,39 @@ from qetriage import languages
 from qetriage.checks.findings import finding, whole
 from qetriage.checks.length import information
 from qetriage.checks.options import CheckOptions
-from qetriage.checks.scripts import foreign_share
+from qetriage.checks.scripts import foreign_share, other_chinese
 from qetriage.checks.words import TOKEN, UNSPACED_LETTER, without_addresses
 from qetriage.segment import Finding, Segment
 
 IDS = ("wrong-language",)
 
-_SURE_LEAD = 25
-_DOUBTFUL_LEAD = 15
-_SHORTEST = 20
+_SURE_LEAD = 20
+_DOUBTFUL_LEAD = 13
+_SHORTEST = 14
 _SAMPLE = 2000
 
 
 def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
     expected = segment.pair.target
     text = _own_words(segment) if languages.is_known(expected) else ""
-    size = information(text)
-    if size < 8:
+    if information(text) < _SHORTEST:
         return
-    name = languages.name(expected)
+    words = [word for word in text.split() if any(map(str.isalpha, word))]
+    mostly_names = sum(word[0].isupper() for word in words) > 0.65 * len(words)
     if foreign_share(text, expected) > 0.9:
-        is_name = text.isascii() and (size < _SHORTEST or sum(map(str.islower, text.split())) < 2)
-        if not is_name:
-            yield finding("wrong-language", f"this is not {_with_script(expected)}", "worthless", whole(segment.target))
+        if not text.isascii() or (len(words) > 2 and not mostly_names):
+            yield finding(
+                "wrong-language", f"this is not {_with_script(expected)}", "worthless", whole(segment.target)
+            )
         return
+    if other := other_chinese(text, expected):
+        yield finding("wrong-language", f"this is in {other} characters", "serious", whole(segment.target))
     guess = languages.identify(text)
-    if size < _SHORTEST or not guess.knows(expected):
-        return
     lead = guess.lead_over(expected) / (2 if languages.are_close(guess.language, expected) else 1)
-    if lead >= _SURE_LEAD:
+    name = languages.name(expected)
+    if lead >= _SURE_LEAD and not mostly_names and information(text) >= 2 * _SHORTEST:
         yield finding("wrong-language", f"this is not {name}", "worthless", whole(segment.target))
-    elif lead >= _DOUBTFUL_LEAD:
+    elif lead >= _DOUBTFUL_LEAD and not mostly_names:
         yield finding("wrong-language", f"this may not be {name}", "doubtful", whole(segment.target))
 
 
@@ -46,8 +48,8 @@ def _with_script(tag: str) -> str:
 
 
 def _own_words(segment: Segment) -> str:
-    """The target without what it took over from the source: names and quotations say nothing of its language."""
-    source = set(TOKEN.findall(segment.source.prose[: 2 * _SAMPLE].lower()))
+    """Without what it took over from the source: names and quotations say nothing of its language."""
+    source = set(TOKEN.findall(segment.source.raw[: 2 * _SAMPLE].lower()))
 
     def own(word: str) -> bool:
         return word.lower() not in source or (bool(UNSPACED_LETTER.match(word)) and not copied)

@@ -19,7 +19,8 @@ _DENSE_SCRIPTS = (
 )
 _SENTENCE_END = re.compile(r"""[.!?。！？．｡।॥۔؟։።។။:;：；"'”“’»」』)）\]]\s*\Z""")
 _NO_FULL_STOP = re.compile("[\u0e00-\u0eff]")
-_SHORTEST_SOURCE = 40
+_SHORTEST_SOURCE = 30
+_LONG_SOURCE = 70
 
 
 def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
@@ -30,12 +31,14 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
     if size < _SHORTEST_SOURCE or (share := information(target) / size) > 0.6:
         return
     unfinished = bool(
-        _SENTENCE_END.search(source[-3:]) and not _SENTENCE_END.search(target[-3:]) and not _NO_FULL_STOP.search(target)
+        _SENTENCE_END.search(source[-3:])
+        and not _SENTENCE_END.search(target[-3:])
+        and not _NO_FULL_STOP.search(target)
     )
     place = word_at(segment.target, len(segment.target.prose))
-    if unfinished and share < 0.5:
+    if unfinished and share < (0.55 if size >= _LONG_SOURCE else 0.45):
         yield finding("cut-off", "the translation breaks off", "worthless", place)
-    elif share < (0.33 if size >= 2 * _SHORTEST_SOURCE else 0.25):
+    elif share < (0.36 if size >= _LONG_SOURCE else 0.25):
         yield finding("cut-off", "most of the source has no translation", "worthless", place)
     elif unfinished or share < 0.5:
         yield finding("cut-off", "much shorter than the source: part may be missing", "doubtful", place)
@@ -44,7 +47,11 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
 def information(text: str) -> float:
     """The length that the text would have in Latin letters."""
     size = len(" ".join(text.split()))
-    return size if text.isascii() else size + sum(extra * len(script.findall(text)) for script, extra in _DENSE_SCRIPTS)
+    return (
+        size
+        if text.isascii()
+        else size + sum(extra * len(script.findall(text)) for script, extra in _DENSE_SCRIPTS)
+    )
 
 
 def _over_limit(target: Text, limit: int, unit: str) -> Iterator[Finding]:

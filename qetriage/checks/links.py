@@ -30,7 +30,9 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
                 message, place = f"the {noun} {_shown(old)} is missing", whole(segment.target)
             else:
                 place = from_raw(segment.target, new.start(), new.start() + len(new[0].rstrip(_TRAILING)))
-                message = f"{_shown(old)} became {_shown(new)}" if old else f"{_shown(new)} is not in the source"
+                message = (
+                    f"{_shown(old)} became {_shown(new)}" if old else f"{_shown(new)} is not in the source"
+                )
                 if not old and _key(new).removeprefix("www.") in "".join(segment.source.raw.lower().split()):
                     continue
             yield finding(f"{kind}-changed", message, weight, place)

@@ -1,5 +1,6 @@
 """The do-not-translate list and the accept list."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,8 @@ from qetriage.segment import TAG_MARK, Segment
 from qetriage.tables import read_table, read_text
 from qetriage.tables.delimited import read_delimited
 from qetriage.tables.files import suffix_of
+
+_FORMULA_GUARD = re.compile("^'(?=[=+@-])")
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,10 @@ class AcceptList:
 
 def load_accept_list(path: Path) -> AcceptList:
     table = read_table(path, ("source", "target"))
-    return AcceptList(frozenset(zip(*(map(_plain, table.column(side)) for side in ("source", "target")), strict=True)))
+    sides = (
+        [_plain(_FORMULA_GUARD.sub("", cell)) for cell in table.column(side)] for side in ("source", "target")
+    )
+    return AcceptList(frozenset(zip(*sides, strict=True)))
 
 
 def load_terms(path: Path) -> tuple[str, ...]:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-
 from qetriage.checks.findings import Weight, finding, shorten
 from qetriage.checks.length import information
 from qetriage.checks.options import CheckOptions
@@ -15,6 +14,7 @@ from qetriage.segment import Finding, Segment
 IDS = ("loop",)
 
 _STUTTER = re.compile(r"([^\W\d_]{1,12}?)\1{7,}+")
+_DRAWN_OUT = re.compile(r"(\w)\1{3}|(\w\w)\2\2")
 _PERIODS_TRIED = 4
 
 
@@ -30,15 +30,19 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
     repeat = _longest_repeat(target)
     if not repeat or not (weight := _weight(repeat, information(target) / max(information(source), 1))):
         return
+    if len(repeat.phrase) == 1 and _DRAWN_OUT.search(source):
+        return
     original = _longest_repeat(source)
     if not original or repeat.times > 2 * original.times:
         message = f"“{shorten(repeat.phrase)}” is repeated {int(repeat.times)} times"
-        yield finding("loop", message.replace("repeated 2 times", "there twice"), weight, (repeat.start, repeat.end))
+        yield finding(
+            "loop", message.replace("repeated 2 times", "there twice"), weight, (repeat.start, repeat.end)
+        )
 
 
 def _weight(repeat: _Repeat, growth: float) -> Weight | None:
     size = information(repeat.phrase)
-    if repeat.times >= 3 and size * (repeat.times - 1) >= 20 and (repeat.times >= 4 or size >= 10):
+    if (repeat.times >= 3 and size >= 12) or (repeat.times >= 4 and size * (repeat.times - 1) >= 15):
         return "worthless"
     if repeat.times >= 5 and growth > 1.3:
         return "worthless"

@@ -55,7 +55,7 @@ def _differences(segment: Segment, before: Sequence[Code], after: Sequence[Code]
 
 
 def _placeholders(text: Text) -> list[Code]:
-    found = []
+    found: list[Code] = []
     for code in text.codes:
         if code.kind == "html":
             inside = CodeScanner(text.raw[code.start + 1 : code.end - 1], {})
@@ -108,7 +108,7 @@ def _message_fault(source: Text, target: Text) -> str:
         return "a plural or select has lost its “other” branch"
     unknown = [key for key in set(after) - set(before) - forms if key.endswith(" {") and key[0] != "="]
     if before and unknown:
-        return f"“{shorten(min(unknown)[:-2])}” is not a branch of the source's message: keywords stay in English"
+        return f"“{shorten(min(unknown)[:-2])}” is no branch of the source: keywords stay as they are"
     if "#" in before and "#" not in after and not any(code.kind == "placeholder" for code in target.codes):
         return "the plural has lost its number, #"
     return ""

@@ -45,7 +45,9 @@ def run_checks(segment: Segment, options: CheckOptions) -> list[Finding]:
     findings: list[Finding] = []
     for family in _FAMILIES:
         if not all(check_id in options.disabled for check_id in family.IDS):
-            found = (finding for finding in family.check(segment, options) if finding.id not in options.disabled)
+            found = (
+                finding for finding in family.check(segment, options) if finding.id not in options.disabled
+            )
             findings += islice(_worst_first(found), _MOST_PER_FAMILY)
     return _worst_first(findings)
 

@@ -25,10 +25,30 @@ def foreign_share(text: str, tag: str) -> float:
     return count and count / len(_LETTER.findall(text))
 
 
+def other_chinese(text: str, tag: str) -> str:
+    """The kind of Chinese characters that the text is surely in, if the tag asks for the other kind."""
+    if not tag.startswith("zh-"):
+        return ""
+    simplified, traditional = (
+        set(text.encode(codec, "ignore").decode(codec)) for codec in ("gb2312", "big5")
+    )
+    only_simplified, only_traditional = (
+        sum("\u4e00" <= character <= "\u9fff" for character in only)
+        for only in (simplified - traditional, traditional - simplified)
+    )
+    if languages.script(tag) == "Hant":
+        return "Simplified" if only_simplified >= 3 and not only_traditional else ""
+    return "Traditional" if only_traditional >= 3 and not only_simplified else ""
+
+
 @lru_cache(maxsize=256)
 def _foreign_letter(tag: str) -> regex.Pattern[str] | None:
     script = languages.script(tag)
-    names = _MIXED.get(script, script) if script in tag else _SEVERAL.get(languages.primary(tag)) or _MIXED.get(script, script)
+    names = (
+        _MIXED.get(script, script)
+        if script in tag
+        else _SEVERAL.get(languages.primary(tag)) or _MIXED.get(script, script)
+    )
     own = "".join(rf"\p{{Script={name}}}" for name in names.split())
     try:
         return regex.compile(rf"(?V1)[\p{{L}}--[\p{{Common}}{own}]]") if own else None

@@ -14,6 +14,8 @@ IDS = ("tag-lost", "tag-added", "tag-broken")
 def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
     source, target = segment.source, segment.target
     before, after = _tags(source), _tags(target)
+    if not before and not after:
+        return
     count = not has_branches(source) and not has_branches(target)
     lost, added = surplus(before, after, count=count), surplus(after, before, count=count)
     if lost:
@@ -32,8 +34,10 @@ def _tags(text: Text) -> list[Code]:
 
 
 def _weight(codes: Sequence[Code]) -> Weight:
-    """Translators do break lines elsewhere."""
-    return "doubtful" if all(code.key in ("<br>", "<wbr>") for code in codes) else "serious"
+    """Translators do break lines elsewhere, and raise the endings of ordinals."""
+    return (
+        "doubtful" if all(code.key in ("<br>", "<wbr>", "<sup>", "</sup>") for code in codes) else "serious"
+    )
 
 
 def _closed_early(text: Text) -> Code | None:
@@ -68,4 +72,6 @@ def _listed(codes: Sequence[Code]) -> str:
 
 
 def _shown(code: Code) -> str:
-    return shorten(code.tag.markup.partition(">")[0] + ">" if code.tag and "<" in code.tag.markup else code.key)
+    return shorten(
+        code.tag.markup.partition(">")[0] + ">" if code.tag and "<" in code.tag.markup else code.key
+    )

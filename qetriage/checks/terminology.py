@@ -19,7 +19,7 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
         return
     source, target = without_addresses(segment.source.prose), fold(segment.target.prose)
     glossary = options.glossary.for_pair(segment.pair)
-    for term, start, _ in _distinct(glossary.index, source):
+    for term, start, _ in _distinct(glossary.sources, source):
         translations = glossary.translations[term]
         allowed = list(dict.fromkeys(known.text for known in translations if not known.forbidden))
         if any(holds_term(target, text) for text in allowed):

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-
 from qetriage.checks.words import TOKEN, UNSPACED_LETTER, fold
 
 _SYLLABIC = re.compile("[\uac00-\ud7af]")

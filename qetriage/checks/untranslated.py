@@ -23,8 +23,12 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
     if source == target:
         text = translatable(segment.target.prose, options)
         if _is_sentence(text, segment.pair):
-            yield finding("untranslated", "the source was copied, not translated", "worthless", whole(segment.target))
-        elif _ordinary_words(text) or foreign_share(text, segment.pair.target) > 0.5 < sum(map(str.islower, text)):
+            yield finding(
+                "untranslated", "the source was copied, not translated", "worthless", whole(segment.target)
+            )
+        elif _ordinary_words(text) or foreign_share(text, segment.pair.target) > 0.5 < sum(
+            map(str.islower, text)
+        ):
             yield finding("untranslated", "the same as the source", "doubtful", whole(segment.target))
     elif run := _longest_shared_run(source, target):
         tokens = list(WORD.finditer(segment.target.prose))[slice(*run)]
@@ -33,7 +37,9 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
         if not _is_sentence(text, segment.pair):
             return
         if end - start > 0.85 * len(segment.target.prose):
-            yield finding("untranslated", "nearly all of the source is left untranslated", "worthless", (start, end))
+            yield finding(
+                "untranslated", "nearly all of the source is left untranslated", "worthless", (start, end)
+            )
         else:
             message = f"“{shorten(segment.target.prose[start:end])}” is left untranslated"
             yield finding("untranslated", message, "doubtful", (start, end))
@@ -53,25 +59,31 @@ def _blank_code(match: re.Match[str]) -> str:
 def _ordinary_words(text: str) -> float:
     """Words that no capital marks as a name."""
     words = WORD.findall(text)
-    return sum(0.5 if UNSPACED_LETTER.match(word) else len(word) > 1 and word == word.lower() for word in words)
+    return sum(
+        0.5 if UNSPACED_LETTER.match(word) else len(word) > 1 and word == word.lower() for word in words
+    )
 
 
 def _is_sentence(text: str, pair: Pair) -> bool:
     """Whether this is surely running text in the source language."""
-    words, ordinary = WORD.findall(text), _ordinary_words(text)
-    finished = text.rstrip().endswith(tuple(".!?。！？"))
-    # "pip install qetriage" is a command, "Rio de Janeiro" and "Bank of New York Mellon" are names.
-    if len(words) < (3 if finished or not text.lstrip()[:1].islower() else 5):
+    words = WORD.findall(text)
+    if text.isupper() and len(words) >= 5:
+        text, words = text.lower(), [word.lower() for word in words]
+    ordinary = _ordinary_words(text)
+    # "pip install qetriage" is a command. "Bank of New York" is a name, and "Warrant for Genocide" a title.
+    is_command = text.lstrip()[:1].islower() and len(words) < 5 and not text.rstrip().endswith(tuple(".!?"))
+    long_words = sum(len(word) > 3 and word.islower() for word in words)
+    capital_nouns = languages.primary(pair.source) in ("de", "lb")
+    is_title = ordinary < len(words) / 2 and long_words < 2 and not (capital_nouns and long_words)
+    if len(words) < 3 or is_command or ordinary < 2 or is_title:
         return False
-    if (ordinary < 2 or ordinary < 0.4 * len(words)) and len(words) < (5 if finished else 7):
-        return False
-    if ordinary >= 3 and foreign_share(text, pair.target) > 0.9 and foreign_share(text, pair.source) < 0.5:
-        return not text.isascii() or languages.identify(text).lead_over(pair.source) < 10
-    guess = languages.identify(text if ordinary > 0.4 * len(words) else text.lower())
+    if foreign_share(text, pair.target) > 0.9 and not text.isascii():
+        return True
+    guess = languages.identify(text)
     if not pair.source:
         return guess.lead_over(pair.target) > 15
     behind = guess.lead_over(pair.source)
-    return behind < (8 if ordinary >= 2 else 1) and (not guess.knows(pair.target) or guess.lead_over(pair.target) - behind > 3)
+    return behind < 8 and (not guess.knows(pair.target) or guess.lead_over(pair.target) - behind > 3)
 
 
 def _longest_shared_run(source: list[str], target: list[str]) -> tuple[int, int] | None:

@@ -11,10 +11,11 @@ WORD = regex.compile(rf"(?V1)[{UNSPACED}]|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+")
 TOKEN = regex.compile(rf"(?V1)[{UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+[+#]*")
 UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 
-_URL = r"(?:(?:https?|ftps?)://|www\.)[A-Za-z0-9À-ž\-._~:/?#@!$&*+,;=%]++"
-_EMAIL = r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]{1,64}+@[A-Za-z0-9-]{1,63}+(?:\.[A-Za-z0-9-]{1,63}+)++"
+_BARE_HOST = r"(?<![A-Za-z0-9.@-])(?:[a-z0-9-]{2,63}+\.){1,4}(?:com|org|net|edu|gov|io|eu)(?=/[a-z0-9])"
+_URL = rf"(?:(?:https?|ftps?)://|www\.|{_BARE_HOST})[A-Za-z0-9À-ž\-._~:/?#@!$&*+,;=%]++"
+_EMAIL = r"(?<![A-Za-z0-9À-ž._%+-])[A-Za-z0-9À-ž._%+-]{1,64}+@[A-Za-z0-9-]{1,63}+(?:\.[A-Za-z0-9-]{1,63}+)++"
 _ADDRESS = re.compile(f"(?P<url>{_URL})|(?P<email>{_EMAIL})", re.IGNORECASE)
-_MAY_HOLD_ADDRESS = re.compile(r"://|@|[wW]{3}\.")
+_MAY_HOLD_ADDRESS = re.compile(r"://|@|[wW]{3}\.|\.[a-z]{2,3}/")
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640\u093c\u00ad\u200b-\u200f]")
 _SAME_LETTERS = str.maketrans({"ı": "i", "’": "'", "ँ": "ं", "ة": "ه", "ى": "ي"})
 _HANGUL = re.compile("[\u1100-\u11ff\u3099\u309a]")

@@ -30,7 +30,7 @@ def read_with_header(path: Path, text: str, header_fit: Callable[[list[str]], in
     rows, lines = [], []
     for line, cells in _rows(path, text, separator, quoted, header_line):
         filled = max((index + 1 for index, cell in enumerate(cells) if cell.strip()), default=0)
-        is_comment = len(cells) == 1 < len(header) and cells[0].startswith("#")
+        is_comment = len(cells) == 1 < len(header) and cells[0].startswith(("#", "```"))
         if not filled or is_comment or [cell.strip() for cell in cells[: len(header)]] == header:
             continue
         if filled > len(header) or (len(cells) < len(header) and _lacks_needed(header, cells, header_fit)):
@@ -72,7 +72,9 @@ def _spreadsheet_quoted(text: str, header_line: int) -> bool:
     if '"' not in text or '"' in _QUOTED_CELL.sub("", text):
         return False
     header = next(islice(io.StringIO(text, newline=""), header_line - 1, None))
-    return '"' in header or any(re.search('["\t\n]', cell[1:-1]) for cell in _QUOTED_CELL.findall(text))
+    cells = [cell[1:-1] for cell in _QUOTED_CELL.findall(text)]
+    spans_rows = any("\t" in cell and "\n" in cell for cell in cells)
+    return '"' in header or (not spans_rows and any('"' in cell or "\n" in cell for cell in cells))
 
 
 def _rows(path: Path, text: str, separator: str, quoted: bool, skip: int) -> Iterator[tuple[int, list[str]]]:
@@ -90,5 +92,5 @@ def _rows(path: Path, text: str, separator: str, quoted: bool, skip: int) -> Ite
             line = skip + reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f'{path}: line {line} has a quote that is not closed at the end of its cell. Write " as "" in a cell'
+            f'{path}: line {line} has a quote that does not end its cell. Inside a cell, write " as ""'
         ) from error

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,7 +50,10 @@ class Table:
 
     def numbers(self, name: str) -> list[float]:
         """A decimal comma is understood. An empty cell gives NaN."""
-        cells = [cell.strip().lower().replace("−", "-") for cell in self.column(name)]
+        cells = [
+            unicodedata.normalize("NFKC", cell).strip().lower().replace("−", "-")
+            for cell in self.column(name)
+        ]
         decimal_comma = any("," in cell and not _MAYBE_THOUSANDS.fullmatch(cell) for cell in cells)
         return [
             self._number(cell, name, line, decimal_comma)

@@ -18,7 +18,7 @@ def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def write_tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """Unquoted, so tabs and line breaks become spaces. Formulas get a space, which does not change a score."""
+    """Unquoted, so tabs and line breaks become spaces. A formula gets a space before it."""
     lines = ("\t".join(_BREAK.sub(" ", _as_text(cell, " ")) for cell in row) for row in chain([header], rows))
     return "".join(f"{line}\n" for line in lines).encode("utf-8", errors="replace")
 

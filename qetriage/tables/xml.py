@@ -24,4 +24,6 @@ def read_xml(path: Path, parse: Callable[[bytes], etree._Element] = parse_xml) -
 
 
 def language_of(element: etree._Element) -> str:
-    return languages.normalise(element.get("{http://www.w3.org/XML/1998/namespace}lang") or element.get("lang", ""))
+    return languages.normalise(
+        element.get("{http://www.w3.org/XML/1998/namespace}lang") or element.get("lang", "")
+    )

@@ -4,35 +4,46 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 
 from qetriage.checks.numbers.reading import Number, read_numbers
 from qetriage.checks.numbers.spelling import Wording
 from qetriage.checks.numbers.vocabulary import Vocabulary
+from qetriage.checks.words import fold, without_addresses
+from qetriage.prose import ENTITY
 
 _CLOCK_AFTER = re.compile(
     r"(?::\d\d|\s?(?:[ap]\.?\s?m\b|h\b|h\s?\d\d|uhr|uur|u\b|heures?|horas?|hod|o.clock|時|时|点|點|시|बजे|giờ|час|ч\b|год))",
     re.IGNORECASE,
 )
-_DECADE_AFTER = re.compile(r"['’]?s\b|er\b|er[- ]?jahre|年代|년대|-?[хеx]\b|-tal|-lu[kv]|-an\b|['’]l[aeiıuü]", re.IGNORECASE)
+_DECADE_AFTER = re.compile(
+    r"['’]?s\b|er\b|er[- ]?jahre|年代|년대|-?[хеx]\b|-tal|-lu[kv]|-an\b|['’]l[aeiıuü]", re.IGNORECASE
+)
 _MERIDIEM = re.compile(r"(?:[:.]\d\d)?\s?([ap])\.?\s?m\b", re.IGNORECASE)
 _TIME = re.compile(r"(?:[01]?[0-9]|2[0-4])\.[0-5][0-9]")
 
 
 @dataclass
 class Side:
-    text: str
+    prose: str
     words: Vocabulary
+    text: str = field(init=False)
     numbers: list[Number] = field(init=False)
     unmatched: list[Number] = field(init=False)
 
     def __post_init__(self) -> None:
+        self.text = ENTITY.sub(lambda match: " " * len(match[0]), without_addresses(self.prose))
         self.numbers = read_numbers(self.text, self.words)
         self.unmatched = list(self.numbers)
 
     @cached_property
     def wording(self) -> Wording:
         return Wording(self.text, self.words)
+
+    @cached_property
+    def values(self) -> frozenset[Decimal]:
+        return frozenset(value for number in self.numbers for value in number.values)
 
     def before(self, number: Number, length: int) -> str:
         return self.text[max(0, number.start - length) : number.start]
@@ -42,6 +53,11 @@ class Side:
 
     def is_time(self, number: Number) -> bool:
         return bool(_CLOCK_AFTER.match(self.text, number.end))
+
+    def is_decade(self, number: Number) -> bool:
+        return bool(
+            re.fullmatch("[12][0-9]{2}0", number.digits) and _DECADE_AFTER.match(self.text, number.end)
+        )
 
     def shown(self, number: Number) -> str:
         return self.text[number.shown_start : number.shown_end]
@@ -59,13 +75,15 @@ def match(source: Side, target: Side) -> list[tuple[Number, Number]]:
         for side, other in ((source, target), (target, source)):
             _pair_scale_left_out(side, other)
             _split_composites(side, other)
-        _pair(source, target, lambda side, number: number.values)
+        pairs += _pair(source, target, lambda side, number: number.values)
         _pair_short_forms(source, target)
         _pair_regrouped(source, target)
     return pairs
 
 
-def _pair(source: Side, target: Side, keys: Keys, target_keys: Keys | None = None) -> list[tuple[Number, Number]]:
+def _pair(
+    source: Side, target: Side, keys: Keys, target_keys: Keys | None = None
+) -> list[tuple[Number, Number]]:
     waiting: dict[Hashable, deque[Number]] = defaultdict(deque)
     for number in target.unmatched if source.unmatched else ():
         for key in (target_keys or keys)(target, number):
@@ -96,14 +114,31 @@ def _pair_scale_left_out(side: Side, other: Side) -> None:
     for number, following in zip(side.numbers, side.numbers[1:], strict=False):
         if following.scaled and following.start - number.end < 12 and max(following.written):
             sizes[number] = max(following.values) / max(following.written)
-    _pair(side, other, lambda _, number: [value * sizes.get(number, 1) for value in number.values], lambda _, number: number.values)
-    # A word for "million" that we do not know, or an ending that looks like one.
+    _pair(
+        side,
+        other,
+        lambda _, number: [value * sizes[number] for value in number.values if number in sizes],
+        lambda _, number: number.values,
+    )
     _pair(
         side,
         other,
         lambda _, number: number.written if number.scaled else (),
-        lambda _, number: () if number.scaled else number.written,
+        lambda _, number: number.written if not number.scaled and _may_be_scaled(other, number, side) else (),
     )
+
+
+def _may_be_scaled(side: Side, number: Number, other: Side) -> bool:
+    """Its word for "million" may be one that we lack. In Korean, a particle can look like such a word."""
+    following = fold(side.after(number, 20)).split()[:2]
+    unknown = not side.words.decimal_sign and side.words.language != "es"
+    similar = any(
+        word.lstrip("-").startswith(name[:2])
+        for word in following
+        for name in side.words.scales
+        if len(name) > 1
+    )
+    return unknown or similar or other.words.language == "ko"
 
 
 def _split_composites(side: Side, other: Side) -> None:
@@ -113,7 +148,11 @@ def _split_composites(side: Side, other: Side) -> None:
     unmatched = []
     for number in side.unmatched:
         is_time = _TIME.fullmatch(number.digits) and (has_time or side.is_time(number))
-        is_date = len(number.parts) == 2 and number.digits.count(".") == 1 and other.wording.names_month(max(number.parts[1].values, default=0))
+        is_date = (
+            len(number.parts) == 2
+            and number.digits.count(".") == 1
+            and not number.parts[1].values.isdisjoint(other.wording.months)
+        )
         is_list = number.parts and all(part.values & plain for part in number.parts)
         unmatched += number.parts if is_time or is_date or is_list else [number]
     side.unmatched = unmatched
@@ -134,17 +173,32 @@ def _pair_short_forms(source: Side, target: Side) -> None:
             return [0, 24] if value == 12 else [] if morning else [value + 12]
         return [1900 + value, 2000 + value] if len(number.digits) == 2 and _is_year(side, number) else []
 
-    _pair(source, target, short_forms, as_written)
-    _pair(target, source, short_forms, as_written)
+    def decade(side: Side, number: Number) -> list[Hashable]:
+        return [int(number.digits[2:])] if side.is_decade(number) else []
+
+    for forms in (short_forms, decade):
+        _pair(source, target, forms, as_written)
+        _pair(target, source, forms, as_written)
 
 
 def _is_year(side: Side, number: Number) -> bool:
-    after_date = re.search(r"(?:['’‘]|\d[-–/.]|anni |años |anos |années |jaren |lat(?:ach)? )$", side.before(number, 8))
-    return bool(after_date or _DECADE_AFTER.match(side.text, number.end) or re.match(r"[-–/]\d|\. l", side.after(number, 3)))
+    after_date = re.search(
+        r"(?:['’‘]|[A-Z]{2}|\d[-–/.]|anni |años |anos |années |jaren |lat(?:ach)? )$", side.before(number, 8)
+    )
+    return bool(
+        after_date
+        or _DECADE_AFTER.match(side.text, number.end)
+        or re.match(r"[-–/]\d|\. l", side.after(number, 3))
+    )
 
 
 def _pair_regrouped(source: Side, target: Side) -> None:
     """Telephone and account numbers are grouped in many ways."""
-    old, new = ("".join(number.digits for number in side.unmatched).replace(" ", "") for side in (source, target))
-    if len(old) >= 6 and old.replace(".", "") == new.replace(".", "") and len(source.unmatched) != len(target.unmatched):
+    old, new = ("".join(map(_ungrouped, side.unmatched)) for side in (source, target))
+    if len(old) >= 6 and old == new and len(source.unmatched) != len(target.unmatched):
         source.unmatched, target.unmatched = [], []
+
+
+def _ungrouped(number: Number) -> str:
+    digits = number.digits.replace(" ", "")
+    return digits.replace(".", "") if digits.count(".") > 1 else digits

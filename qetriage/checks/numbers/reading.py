@@ -13,14 +13,19 @@ from qetriage.checks.words import fold
 
 _GROUP_SPACE = " \u00a0\u202f\u2009'’"
 _NUMERAL = re.compile(
-    rf"\d{{1,3}}(?:[{_GROUP_SPACE}]\d{{3}}(?!\d))++(?:[.,]\d++)?|(?:(?<![^\s(=<>])\.)?\d++(?:[.,٫٬．]\d++|，\d{{3}}(?!\d))*+"
+    rf"\d{{1,3}}(?:[{_GROUP_SPACE}]\d{{3}}(?!\d))++(?:[.,]\d++)?|(?:(?<![^\s(=<>])\.)?\d++(?:，\d{{3}}(?![\d.]))*+(?:[.,٫٬．·]\d++)*+"
 )
 _DIGITS = re.compile(r"\d+")
-_SIGNS = str.maketrans("٫٬．，", ".,.,")
+_SIGNS = str.maketrans("٫٬．，·", ".,.,.")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([., ])[0-9]{2,3})*?([., ])[0-9]{3}")
 _DATE = re.compile(r"[0-3]?[0-9]\.[0-3]?[0-9]\.(?:[12][0-9])?[0-9]{2}|[12][0-9]{3}\.[01]?[0-9]\.[0-3]?[0-9]")
-_HAN_SCALE = re.compile(f" ?([{''.join(HAN_SCALES)}]+)(?!분|分[点之比]|克|米|瓦|卡|赫|字节)")
-_SYMBOL = re.compile(r"[^\s\d.,;:()\]）。，、]{0,1}?[A-Za-zµμА-я]++(?:/[hч])?(?![\w'’²³-])|[%％٪‰℃℉$€£]", re.ASCII)
+_HAN_SCALE = re.compile(f"[ 多余여]?([{''.join(HAN_SCALES)}]+)(?!분|分[点之比]|克|米|瓦|卡|赫|字节)")
+_SYMBOL = re.compile(
+    r"[%％٪‰℃℉$€£]|[°º]?[A-Za-zµμА-я]++(?:/[hч]\b)?"
+    r"(?![\w'’²³-]| ?/ ?(?:[hчu]\b|ora|tim|sa|год|Std|jam|gi))",
+    re.ASCII,
+)
+_PER = re.compile(r"/| (?:per|pro|par|por|an|в|за|na) ")
 _LONGEST_NUMERAL = 40
 _LOOK_AHEAD = 32
 
@@ -62,14 +67,29 @@ def read_numbers(text: str, words: Vocabulary) -> list[Number]:
 
 def _numerals(text: str, words: Vocabulary) -> Iterator[Number]:
     for match in _NUMERAL.finditer(text):
-        digits = "".join(str(unicodedata.decimal(sign, " " if sign in _GROUP_SPACE else sign)) for sign in match[0].translate(_SIGNS))
-        values = _values(digits, words.decimal_sign)
-        number = Number(*match.span(), digits, values, values)
-        if not digits.isdigit():
-            for part in _DIGITS.finditer(digits):
-                value = _values(part[0], "")
-                number.parts.append(Number(match.start() + part.start(), match.start() + part.end(), part[0], value, value))
-        yield from number.parts if _DATE.fullmatch(digits) else [number]
+        signs = match[0].translate(_SIGNS)
+        digits = "".join(
+            str(unicodedata.decimal(sign, " " if sign in _GROUP_SPACE else sign)) for sign in signs
+        )
+        number = _number(match.start(), digits, words)
+        if _DATE.fullmatch(digits):
+            yield from number.parts
+        elif not number.values and "." in digits and "," in digits:  # a list without spaces: 1.5,2.5
+            yield from (
+                _number(match.start() + item.start(), item[0], words) for item in re.finditer("[^,]+", digits)
+            )
+        else:
+            yield number
+
+
+def _number(start: int, digits: str, words: Vocabulary) -> Number:
+    values = _values(digits, words.decimal_sign)
+    parts = (
+        []
+        if digits.isdigit()
+        else [_number(start + part.start(), part[0], words) for part in _DIGITS.finditer(digits)]
+    )
+    return Number(start, start + len(digits), digits, values, values, parts, "", start, start + len(digits))
 
 
 def _values(digits: str, decimal_sign: str) -> frozenset[Decimal]:
@@ -82,7 +102,9 @@ def _values(digits: str, decimal_sign: str) -> frozenset[Decimal]:
     grouped = _GROUPED.fullmatch(digits)
     if grouped and grouped[1] in (None, sign) and (grouped[1] or sign != decimal_sign):
         values.add(Decimal(re.sub("[., ]", "", digits)))
-    is_decimal = sign != " " and sign not in whole and (not whole or whole.isdigit() or _GROUPED.fullmatch(whole))
+    is_decimal = (
+        sign != " " and sign not in whole and (not whole or whole.isdigit() or _GROUPED.fullmatch(whole))
+    )
     if is_decimal and not (values and decimal_sign):
         values.add(Decimal(f"0{re.sub('[., ]', '', whole)}.{fraction}"))
     return frozenset(values)
@@ -92,7 +114,11 @@ def _continues(text: str, numbers: list[Number], number: Number, last_scale: int
     """Whether this is the rest of a number such as 1億2000万."""
     if not last_scale or not number.values or not numbers[-1].values:
         return False
-    return text[numbers[-1].end : number.start] in ("", " ") and min(number.written) < last_scale and number.start - numbers[-1].start < _LONGEST_NUMERAL
+    return (
+        text[numbers[-1].end : number.start] in ("", " ")
+        and min(number.written) < last_scale
+        and number.start - numbers[-1].start < _LONGEST_NUMERAL
+    )
 
 
 def _joined(first: Number, rest: Number, first_scale: int, scale: int) -> Number:
@@ -103,7 +129,6 @@ def _joined(first: Number, rest: Number, first_scale: int, scale: int) -> Number
 
 
 def _read_suffixes(text: str, number: Number, words: Vocabulary) -> None:
-    number.shown_start = number.start
     position = number.end + (text[number.end : number.end + 1] in tuple(" \u00a0\u202f-"))
     if scale := words.scale_at(fold(text[position : position + _LOOK_AHEAD])):
         length, size = scale
@@ -119,6 +144,8 @@ def _read_suffixes(text: str, number: Number, words: Vocabulary) -> None:
     elif (symbol := _SYMBOL.match(text, position)) and symbol[0] in SYMBOLS:
         number.unit, number.shown_end = SYMBOLS[symbol[0]], symbol.end()
     elif unit := words.unit_at(fold(text[position : position + _LOOK_AHEAD])):
-        number.unit, number.shown_end = unit[1], min(position + unit[0], len(text))
-    for part in number.parts:
-        part.shown_start, part.shown_end = part.start, part.end
+        end = min(position + unit[0], len(text))
+        if not _PER.match(text, end):
+            number.unit, number.shown_end = unit[1], end
+    if " " in number.digits and number.parts:
+        number.parts[-1].unit, number.parts[-1].shown_end = number.unit, number.shown_end

@@ -75,14 +75,7 @@ CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP"}
 SYMBOLS = {symbol: name for name, unit in UNITS.items() for symbol in unit.symbols.split()}
 SYMBOLS |= CURRENCIES | {code: code for code in CURRENCIES.values()}
 
-_IMPERIAL = frozenset("ounce pound inch foot yard mile gallon acre fahrenheit".split())
-# English words and shorthands that stand for several units, or for ones that are not listed.
-LOOSE_FACTORS = {
-    "mph": (1.609, 0.447), "mile": (1.609, 1609, 1.852), "feet": (0.3048, 30.48), "foot": (0.3048, 30.48),
-    "ft": (0.3048, 30.48), "inch": (2.54, 25.4), "yard": (0.9144,), "pound": (0.4536, 453.6), "lb": (0.4536, 453.6),
-    "stone": (6.35,), "acre": (0.4047, 4047, 0.004047), "sq": (0.0929, 2.59), "knot": (1.852,), "pint": (0.5, 500),
-    "oz": (28.35, 29.57), "fl": (29.57,), "ounce": (28.35, 29.57), "cup": (240,),
-}  # fmt: skip
+_IMPERIAL = frozenset(["ounce", "pound", "inch", "foot", "yard", "mile", "gallon", "acre", "fahrenheit"])
 ROUNDING = 0.1
 
 
@@ -97,7 +90,9 @@ def is_conversion(value: float, unit: str, other_value: float, other_unit: str) 
     if dimension(unit) == "temperature":
         return abs(first - second) <= max(1, 0.04 * abs(first))
     rounded = dimension(unit) == "time" or _IMPERIAL.intersection(f"{unit}-{other_unit}".split("-"))
-    return abs(first - second) <= abs(first) * (ROUNDING if rounded else 0.025 * (dimension(unit) == "data") + 1e-9)
+    return abs(first - second) <= abs(first) * (
+        ROUNDING if rounded else 0.025 * (dimension(unit) == "data") + 1e-9
+    )
 
 
 def _in_base_unit(value: float, unit: str) -> float:

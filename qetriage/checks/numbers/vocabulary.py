@@ -15,7 +15,16 @@ HAN_SCALES = {
     for characters, power in (("百백", 2), ("千천", 3), ("万萬만", 4), ("亿億억", 8), ("兆조", 12))
     for character in characters
 }
-_SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "mln": 10**6, "mio": 10**6, "bn": 10**9, "mld": 10**9, "mrd": 10**9}
+_SHORT_SCALES = {
+    "k": 10**3,
+    "m": 10**6,
+    "mn": 10**6,
+    "mln": 10**6,
+    "mio": 10**6,
+    "bn": 10**9,
+    "mld": 10**9,
+    "mrd": 10**9,
+}
 _MORE_SCALES = {
     "en": {"lakh": 10**5, "crore": 10**7, "b": 10**9, "tn": 10**12},
     "hi": {"मिलियन": 10**6, "बिलियन": 10**9, "ट्रिलियन": 10**12},
@@ -34,6 +43,7 @@ class Vocabulary:
 
     def __init__(self, tag: str) -> None:
         self.language = languages.primary(tag)
+        self.uses_listed_symbols = languages.script(tag) == "Latn" or self.language in ("ru", "uk")
         self._locale = _locale(tag)
 
     @cached_property
@@ -49,7 +59,10 @@ class Vocabulary:
         for width in ("short", "long") if self._locale else ():
             for patterns in self._locale.compact_decimal_formats[width].values():  # type: ignore[union-attr]
                 for size, pattern in patterns.items():
-                    zeros, word = pattern.pattern.count("0"), fold(re.sub("[0'.]", "", pattern.pattern)).strip()
+                    zeros, word = (
+                        pattern.pattern.count("0"),
+                        fold(re.sub("[0'.]", "", pattern.pattern)).strip(),
+                    )
                     if zeros and len(word) > 1 and word not in SYMBOLS:
                         scales[word] = int(size) // 10 ** (zeros - 1)
         return scales | {fold(word): size for word, size in _MORE_SCALES.get(self.language, {}).items()}
@@ -75,6 +88,9 @@ class Vocabulary:
                 names[fold(self._locale.currencies.get(code, code))] = code
         return names
 
+    def names_of(self, unit: str) -> list[str]:
+        return [name for name, known in self._units.items() if known == unit]
+
     def scale_at(self, text: str) -> tuple[int, Decimal] | None:
         """The length and size of the word such as "million" that opens `text`."""
         found = _name_at(text, self.scales, self._scale_stems)
@@ -94,10 +110,14 @@ def vocabulary(tag: str) -> Vocabulary:
     return Vocabulary(tag)
 
 
-def _name_at(text: str, names: dict[str, int] | dict[str, str], stems: dict[str, str]) -> tuple[str, str] | None:
+def _name_at(
+    text: str, names: dict[str, int] | dict[str, str], stems: dict[str, str]
+) -> tuple[str, str] | None:
     """The longest name that opens the text as a whole word, as written and as listed."""
     for end in range(min(len(text), _LONGEST_NAME), 0, -1):
-        if (name := text[:end]) in names and (not text[end : end + 1].isalnum() or UNSPACED_LETTER.match(text, end - 1)):
+        if (name := text[:end]) in names and (
+            not text[end : end + 1].isalnum() or UNSPACED_LETTER.match(text, end - 1)
+        ):
             return name, name
     word = re.match(r"\w*", text)[0]  # type: ignore[index]
     stem = stems.get(word[:_STEM]) or stems.get(word[: _STEM - 1])

@@ -1,0 +1,116 @@
+"""Good reasons for a number to have no equal on the other side: it is in words there, or converted."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from qetriage.checks.numbers import units
+from qetriage.checks.numbers.matching import Side
+from qetriage.checks.numbers.reading import Number
+
+# English words for measures that translators convert, whatever the target calls the result.
+_FACTORS = {
+    "mph": (1.609, 0.447), "mile": (1.609, 1609, 1.852), "feet": (0.3048, 30.48), "foot": (0.3048, 30.48),
+    "ft": (0.3048, 30.48), "inch": (2.54, 25.4), "yard": (0.9144,), "pound": (0.4536, 453.6),
+    "lb": (0.4536, 453.6), "stone": (6.35,), "acre": (0.4047, 4047, 0.004047), "sq": (0.0929, 2.59),
+    "knot": (1.852,), "pint": (0.5, 500), "oz": (28.35, 29.57), "fl": (29.57,), "ounce": (28.35, 29.57),
+    "cup": (240,), "decade": (10,), "centur": (100,), "dozen": (12,),
+}  # fmt: skip
+_NAMES = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_MEASURE = re.compile(rf"[\s-]?({'|'.join(_FACTORS)})")
+_SPELLED_MEASURE = re.compile(rf"\b({'|'.join(_NAMES)}){_MEASURE.pattern}", re.IGNORECASE)
+_HEIGHT = re.compile(r"(?<!\d)([1-9])(?:[ -]?(?:foot|feet|ft)[ -]?|['’′] ?)(1[01]|[0-9])(?!\d)")
+_DEGREES = re.compile(r"[ -]?(?:degree|°(?! ?C)|F\b)(?!s? C)")
+_CENTURY = re.compile(r"\s?(?:世纪|世紀|세기)|\.? (?:Jahrh|stol|wiek|века)")
+_WEEKDAY = re.compile(r"thứ \Z", re.IGNORECASE)
+_MOST_EXAMINED = 30
+
+
+def unexplained(side: Side, other: Side) -> list[Number]:
+    return [number for number in side.unmatched[:_MOST_EXAMINED] if not _is_explained(side, number, other)]
+
+
+def _is_explained(side: Side, number: Number, other: Side) -> bool:
+    if number.digits == "00" and re.search(r"\d ?[:.h] ?\Z", side.before(number, 4)):
+        return True
+    # Vietnamese numbers its weekdays.
+    if _WEEKDAY.search(side.before(number, 4)) and number.digits in tuple("234567"):
+        return True
+    if number.digits in ("24", "7") and "24/7" in side.text[max(0, number.start - 3) : number.end + 2]:
+        return True
+    # An address that was broken up is reported as such.
+    if other.prose.count(number.digits) > other.text.count(number.digits) and len(number.digits) > 2:
+        return True
+    return _is_in_words(side, number, other) or _is_converted(side, number, other)
+
+
+def _is_in_words(side: Side, number: Number, other: Side) -> bool:
+    # One half of a score or a time is not put in words while the other half stays in digits.
+    if number.digits in ("0", "1") and any(_partners(side, number, known) for known in side.numbers):
+        return False
+    if side.is_decade(number):
+        century, decade = divmod(Decimal(number.digits), 100)
+        if (
+            other.wording.gives(decade)
+            if decade
+            else century + 1 in other.values or other.wording.gives(century + 1)
+        ):
+            return True
+    if _CENTURY.match(side.text, number.end):
+        return any(
+            value // 100 + 1 in number.values for value in other.values if value < 10_000
+        ) or _is_spelled(number, other)
+    return _is_spelled(number, other)
+
+
+def _partners(side: Side, number: Number, known: Number) -> bool:
+    gap = min(number.end, known.end)
+    joined = max(number.start, known.start) == gap + 1 and side.text[gap] in "-:–"
+    return joined and known not in side.unmatched
+
+
+def _is_spelled(number: Number, other: Side) -> bool:
+    return any(other.wording.gives(value) or value in other.wording.months for value in number.values)
+
+
+def _is_converted(side: Side, number: Number, other: Side) -> bool:
+    # With nothing missing on the other side, this may be a conversion given beside the original.
+    candidates = (other.unmatched or (other.numbers if number.unit else []))[:_MOST_EXAMINED]
+    if any(_converts(side, number, known) or _converts(other, known, number) for known in candidates):
+        return True
+    if any(_near(result, number) for result in _spelled_measures(other.text)):
+        return True
+    return (
+        number.unit == "duration-day" and number.digits == "7" and other.wording.names_unit("duration-week")
+    )
+
+
+def _converts(side: Side, number: Number, converted: Number) -> bool:
+    if number.unit and converted.unit:
+        if number.unit == converted.unit:
+            return False
+        pairs = ((float(value), float(result)) for value in number.values for result in converted.values)
+        if any(units.is_conversion(value, number.unit, result, converted.unit) for value, result in pairs):
+            return True
+    return any(_near(result, converted) for result in _metric_values(side, number))
+
+
+def _metric_values(side: Side, number: Number) -> Iterator[float]:
+    for height in _HEIGHT.finditer(side.text, max(0, number.start - 8), number.end + 10):
+        if number.start in (height.start(1), height.start(2)):
+            metres = (12 * int(height[1]) + int(height[2])) * 0.0254
+            yield from (metres, 100 * metres)
+    for value in map(float, number.values):
+        if measure := _MEASURE.match(side.text, number.end):
+            yield from (value * factor for factor in _FACTORS[measure[1]])
+        elif side.words.language == "en" and _DEGREES.match(side.text, number.end):
+            yield (value - 32) * 5 / 9
+
+
+def _spelled_measures(text: str) -> Iterator[float]:
+    for name, measure in _SPELLED_MEASURE.findall(text):
+        yield from ((_NAMES.index(name.lower()) + 1) * factor for factor in _FACTORS[measure.lower()])
+
+
+def _near(value: float, number: Number) -> bool:
+    return any(abs(value - float(known)) <= units.ROUNDING * float(known) for known in number.values)
