@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from qetriage import languages, prose
-from qetriage.documents.po_entries import CHARSET, PoEntry, check_syntax, entries, spell
+from qetriage.documents.po_entries import CHARSET, Comment, PoEntry, check_syntax, entries, spell
 from qetriage.documents.po_plurals import PluralForms
 from qetriage.flagging import note
 from qetriage.flagging.document import Document, Edit, Parts, unverified
@@ -17,7 +17,7 @@ from qetriage.flagging.splice import LineCounter, Splice, insertion, splice, spl
 from qetriage.flagging.states import States
 from qetriage.segment import Pair, Segment, Tag
 
-_COMMENT = f"# {note.AUTHOR}: "
+_OPENING = f"{note.AUTHOR}: "
 _TARGETS = re.compile(rb"[\r\n][ \t]*+msgstr")
 
 
@@ -62,7 +62,7 @@ class PoDocument(Document):
     def _find_flags(self, data: bytes) -> tuple[list[Splice], dict[int, tuple[Entry, bool]]]:
         splices: list[Splice] = []
         found = {}
-        for first, message in _messages(data) if _COMMENT.strip().encode() in data else ():
+        for first, message in _messages(data) if _OPENING.encode() in data else ():
             recorded = _remove_comments(message, splices)
             if any(entry.was == (None,) and entry.wrote(0, _our_fuzzy(message)) for entry in recorded):
                 splices += message.without_fuzzy()
@@ -83,7 +83,7 @@ class PoDocument(Document):
                 splices += self._flag(message, here, states)
         flagged = splice(plain, splices)
         if edits:
-            check_syntax(flagged, _COMMENT)
+            check_syntax(flagged, f"# {_OPENING}")
             if not splices_give(flagged, self._find_flags(flagged)[0], plain):
                 raise unverified("stripping it would not give the input back")
         return from_utf8(flagged, self._encoding)
@@ -120,7 +120,8 @@ class PoDocument(Document):
             ):
                 entry, fuzzy = entry.with_states([None], [_our_fuzzy(message)]), [message.with_fuzzy()]
             remarks.append(Remark(self._spellable(edit), entry, f"plural form {form}" if entry.key else ""))
-        return [insertion(message.end_of_remarks, _COMMENT + note.compose(remarks) + message.newline), *fuzzy]
+        comment = f"# {note.compose(remarks, opening=_OPENING)}{message.newline}"
+        return [insertion(message.end_of_remarks, comment), *fuzzy]
 
     def _spellable(self, edit: Edit) -> Edit:
         return replace(edit, note=writable(edit.note, self._encoding, "replace"))
@@ -150,18 +151,26 @@ def _fingerprint(message: PoEntry, form: int) -> str:
 
 
 def _remove_comments(message: PoEntry, splices: list[Splice]) -> list[Entry]:
-    """Some tools wrap a long comment, so ours runs to the line on which its record ends."""
     recorded, lines = [], message.remarks()
-    starts = [index for index, line in enumerate(lines) if line.text.startswith(_COMMENT)]
+    starts = [index for index, line in enumerate(lines) if _OPENING in line.text]
     for start, stop in pairwise([*starts, len(lines)]):
-        texts = [line.text[1:].strip() for line in lines[start:stop]]
-        words = " ".join(texts).removeprefix(_COMMENT[2:])
-        closing = words.find("]", words.find(note.RECORD_OPENING)) if note.RECORD_OPENING in words else 0
-        ends = accumulate((len(text) + 1 for text in texts), initial=-len(_COMMENT[2:]))
-        count = max(1, sum(end <= closing for end in ends))
-        ours = note.parse(" ".join(texts[:count]).removeprefix(_COMMENT[2:]))
+        first, *wrapped = comment = _up_to_record(lines[start:stop])
+        ours = note.parse(" ".join(line.text[1:] for line in comment))
+        if ours is None and not first.text.startswith(f"# {_OPENING}"):
+            continue
         recorded += ours.entries if ours else []
         answer = f"# {ours.answer}{message.newline}" if ours and ours.answer else ""
-        splices += [Splice(line.start, line.end) for line in lines[start + 1 : start + count]]
-        splices.append(Splice(lines[start].start, lines[start].end, answer.encode("utf-8")))
+        splices.append(Splice(first.start, first.end, answer.encode("utf-8")))
+        splices += [Splice(line.start, line.end) for line in wrapped]
     return recorded
+
+
+def _up_to_record(lines: list[Comment]) -> list[Comment]:
+    """Some tools wrap a long comment, so ours runs to the line on which its record ends."""
+    in_record = False
+    for count, line in enumerate(lines, 1):
+        _, opened, rest = line.text.rpartition(f"[{note.AUTHOR}")
+        in_record |= bool(opened)
+        if in_record and "]" in rest:
+            return lines[:count]
+    return lines[:1]

@@ -1,6 +1,6 @@
 """Our note: words for the translator, then a record from which `strip` undoes the flag.
 
-    Retranslate: probably wrong (7 in 10) [qetriage v1 is=r text=5c1e09aa was=translated,- set=91b2c4,07fe3d]
+    Retranslate: probably wrong (7 in 10) [qetriage v1 is=r text=5c1e09aa was=- set=91b2c4 note=07fe3d]
 
 A record that comes back may have been written by anyone. What does not parse is ignored.
 """
@@ -20,7 +20,6 @@ from qetriage.segment import Verdict
 
 AUTHOR = "qetriage"
 VERSION = 1
-RECORD_OPENING = f"[{AUTHOR} v"
 LONGEST_TEXT = 2000
 QUOTED_CHARACTERS = 30
 
@@ -64,7 +63,7 @@ class Remark(NamedTuple):
 class Note(NamedTuple):
     entries: list[Entry]
     container: str  # an element that was there, empty, before the note went into it
-    answer: str  # what someone typed after the record
+    answer: str  # what someone typed before our words or after the record
 
 
 def fingerprint(source: Parts, target: Parts) -> str:
@@ -93,11 +92,13 @@ def one_line(text: str) -> str:
     return " ".join(_UNWRITABLE.sub(" ", text).split())
 
 
-def compose(remarks: Sequence[Remark], carried: Sequence[str] = (), container: str = "") -> str:
+def compose(
+    remarks: Sequence[Remark], carried: Sequence[str] = (), container: str = "", opening: str = ""
+) -> str:
     """Worst first, so that the note opens with what to do. `carried` are notes that ours may hide."""
-    words, records = "", []
+    words, records = opening, list[str]()
     for edit, entry, name in sorted(remarks, key=lambda remark: rank(remark.edit.verdict)):
-        words += " | " if words else ""
+        words += " | " if records else ""
         said = _harmless(edit.note)[:LONGEST_TEXT].strip() or edit.verdict.capitalize()
         fields = [f"is={edit.verdict[0]}", *_fields(entry)]
         if edit.target is not None or edit.replaced_earlier:
@@ -108,7 +109,7 @@ def compose(remarks: Sequence[Remark], carried: Sequence[str] = (), container: s
         cut = "..." if len(earlier) > LONGEST_TEXT else ""
         words += f" | Earlier note: {earlier[:LONGEST_TEXT]}{cut}"
     kept = f" in={container}" if container else ""
-    return f"{words} {RECORD_OPENING}{VERSION} {'; '.join(records)}{kept}]"
+    return f"{words} [{AUTHOR} v{VERSION} {'; '.join(records)}{kept} note={_checksum(words)}]"
 
 
 def parse(text: str) -> Note | None:
@@ -119,9 +120,10 @@ def parse(text: str) -> Note | None:
     if int(record[1]) > VERSION:
         raise InputError("it was flagged by a newer release of qetriage; upgrade to read it")
     groups = [dict(field.partition("=")[::2] for field in group.split()) for group in record[2].split(";")]
-    words = _Words(text[: record.start()])
+    before, said = _split_off_ours(text[: record.start()].rstrip(), groups[-1].get("note", ""))
+    words = _Words(said)
     entries = [_entry(fields, words) for fields in groups if "text" in fields]
-    return Note(entries, groups[-1].get("in", ""), text[record.end() :].strip())
+    return Note(entries, groups[-1].get("in", ""), one_line(f"{before} {text[record.end() :]}"))
 
 
 def _bare(pieces: Iterable[str]) -> str:
@@ -130,6 +132,18 @@ def _bare(pieces: Iterable[str]) -> str:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8")).hexdigest()
+
+
+def _split_off_ours(text: str, checksum: str) -> tuple[str, str]:
+    """What someone typed in front, and our own words. All is ours if those were changed."""
+    for start in range(min(len(text), LONGEST_TEXT) if len(text) < 10 * LONGEST_TEXT else 0):
+        if _checksum(text[start:]) == checksum:
+            return text[:start], text[start:]
+    return "", text
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode('utf-8')) & 0xFFFFFF:06x}"
 
 
 class _Words:
@@ -149,7 +163,7 @@ def _harmless(text: str) -> str:
 
 
 def _seal(was: str | None, written: str | None) -> str:
-    return f"{zlib.crc32(f'{_encode(was)} {_encode(written)}'.encode('ascii')) & 0xFFFFFF:06x}"
+    return _checksum(f"{_encode(was)} {_encode(written)}")
 
 
 def _encode(value: str | None) -> str:

@@ -1,73 +1,19 @@
-"""What dialects have in common: how states are written and restored, and notes added and removed."""
+"""What dialects have in common: how states are written and restored."""
 
-import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from qetriage.flagging import note
 from qetriage.flagging.document import Edit
-from qetriage.flagging.note import Entry, Note, Remark
+from qetriage.flagging.note import Entry, Remark
 from qetriage.flagging.splice import Splice
 from qetriage.flagging.states import FlagState, States
-from qetriage.segment import LengthLimit, Origin
 from qetriage.xliff import markup
+from qetriage.xliff.comments import remove_notes
 from qetriage.xliff.inline import read_parts
+from qetriage.xliff.slot import Slot
 from qetriage.xliff.tree import Element
-
-# Fixed, so that the same input always gives the same bytes.
-COMMENT_TIME = datetime(2026, 1, 1, tzinfo=UTC)
-OUR_COMMENT_IDS = "9e7a1a9e-"  # how they start, so that an anchor is known as ours even without its comment
-
-
-@dataclass(slots=True)
-class Provenance:
-    """What the file says about a target. Later evidence can add protection, and never takes it away."""
-
-    origin: Origin = "unknown"
-    engine: str = ""
-    locked: bool = False
-    untranslated: bool = False  # if the target equals the source, it is only a copy
-    differs_from_mt: bool = False  # so a person edited it, unless we replaced it
-
-    def copy(self) -> "Provenance":
-        return replace(self)
-
-    def learn(self, origin: Origin | None) -> None:
-        if origin and self.origin != "human":
-            self.origin = origin
-
-    def origin_of(self, target: str, replaced_by_us: bool) -> Origin:
-        """A file can name a match that it only proposes, beside a target that is still empty."""
-        if self.origin == "human":
-            return "human"
-        if replaced_by_us:
-            return "mt"
-        if not target.strip():
-            return "unknown"
-        return "human" if self.differs_from_mt else self.origin
-
-
-@dataclass(slots=True, eq=False)
-class Slot:
-    """One segment's place in a unit."""
-
-    id: str
-    key: str  # tells it from the unit's other segments
-    source: Element | None
-    target: Element | None
-    holder: Element | None  # the element that carries its state
-    provenance: Provenance
-    limit: LengthLimit | None = None
-    number: str = ""
-    unwritable: bool = False  # it has no target, and there is no sure place for one
-
-    @property
-    def fingerprint(self) -> str:
-        return note.fingerprint(read_parts(self.source), read_parts(self.target))
-
 
 Found = list[tuple[int, Entry]]  # entries of old records, each with its segment's index in the unit
 
@@ -153,27 +99,6 @@ class Dialect(ABC):
     def may_restore(self, slot: Slot) -> bool:
         return True
 
-    def remove_notes(self, candidates: Iterable[Element]) -> list[Entry]:
-        """Takes out those that are ours. An answer typed into one stays, as that person's note."""
-        entries, gone, container = [], [], ""
-        for element in candidates:
-            if (ours := our_note(element)) is None:
-                continue
-            entries += ours.entries
-            container = container or ours.container
-            if ours.answer:
-                self.splices.append(markup.set_content(element, markup.escape(ours.answer)))
-                self._disown(element)
-            else:
-                gone.append(element)
-        self.splices += markup.remove(gone, self.note_containers, container)
-        return entries
-
-    def _disown(self, element: Element) -> None:
-        for name in _SIGNATURES:
-            if element.get(name) == note.AUTHOR:
-                self.splices += markup.set_attribute(element, name, None if element.name == "note" else "")
-
     def _write_state(self, holder: Element, entry: Entry, state: FlagState) -> Entry:
         was, written = [], []
         for name, value in zip(self.state_attributes, self.flag_values(state), strict=True):
@@ -214,43 +139,8 @@ class UnitNoteDialect(Dialect):
         self.add_note(unit, self.write_states(slots, edits, states))
 
     def strip(self, unit: Element, slots: Sequence[Slot]) -> Found:
-        return self.restore_states(slots, self.remove_notes(self.notes(unit)))
+        return self.restore_states(slots, remove_notes(self.notes(unit), self.note_containers, self.splices))
 
 
 def _settled_holders(slots: Sequence[Slot]) -> set[Element | None]:
     return {slot.holder for slot in slots if slot.provenance.locked or slot.provenance.origin == "human"}
-
-
-def with_distinct_keys(slots: list[Slot]) -> list[Slot]:
-    """Real files repeat ids that should be unique."""
-    seen = set()
-    for number, slot in enumerate(slots, 1):
-        if slot.key in seen:
-            slot.key += f"#{number}"
-        seen.add(slot.key)
-    return slots
-
-
-def place_of(unit: Element) -> str:
-    return f"{unit.inherited('original')}/{unit.get('id')}"
-
-
-def comment_id(place: str, taken: Container[str]) -> str:
-    """A GUID that depends only on where the comment stands."""
-    identifier = OUR_COMMENT_IDS + str(uuid.uuid5(uuid.NAMESPACE_URL, place))[len(OUR_COMMENT_IDS) :]
-    while identifier in taken:
-        identifier = comment_id(identifier, ())
-    return identifier
-
-
-_AUTHORS = ("from", "category", "user", "creatoruser", "created-by")
-_SIGNATURES = (*_AUTHORS, "modified-by")
-
-
-def our_note(element: Element) -> Note | None:
-    """Ours by its author, or by its record where a tool has dropped the author. A quotation is not ours."""
-    authors = [element.get(name) for name in _AUTHORS if element.get(name)]
-    if note.AUTHOR in authors:
-        return note.parse(element.text) or Note([], "", "")
-    # Phrase knows authors only as numbers of its own.
-    return note.parse(element.text) if not authors or element.name == "m:comment" else None

@@ -15,11 +15,13 @@ from qetriage.flagging.splice import LineCounter, Splice, splice, splices_give
 from qetriage.flagging.states import States
 from qetriage.segment import Pair, Segment
 from qetriage.xliff import markup
-from qetriage.xliff.dialect import OUR_COMMENT_IDS, Dialect, Slot
+from qetriage.xliff.comments import OUR_COMMENT_IDS
+from qetriage.xliff.dialect import Dialect
 from qetriage.xliff.inline import is_entangled, is_locked_content, read_parts, write_parts
 from qetriage.xliff.memoq import MemoQ
 from qetriage.xliff.phrase import Phrase
 from qetriage.xliff.reader import CHUNK, UnitReader, xml_start
+from qetriage.xliff.slot import Slot
 from qetriage.xliff.trados import Trados
 from qetriage.xliff.tree import Element
 from qetriage.xliff.v1 import Xliff1

@@ -6,7 +6,9 @@ from qetriage.flagging import note
 from qetriage.flagging.note import Remark
 from qetriage.flagging.states import FlagState
 from qetriage.xliff import markup, vendors
-from qetriage.xliff.dialect import COMMENT_TIME, Provenance, Slot, UnitNoteDialect, comment_id, place_of
+from qetriage.xliff.comments import COMMENT_TIME, comment_id, place_of
+from qetriage.xliff.dialect import UnitNoteDialect
+from qetriage.xliff.slot import Provenance, Slot
 from qetriage.xliff.tree import MEMOQ, Element
 from qetriage.xliff.v1 import Xliff1
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from qetriage.flagging import note
 from qetriage.flagging.note import Remark
 from qetriage.xliff import markup
-from qetriage.xliff.dialect import COMMENT_TIME
+from qetriage.xliff.comments import COMMENT_TIME
 from qetriage.xliff.tree import PHRASE, Element
 from qetriage.xliff.v1 import CORE_CHILDREN, Xliff1
 

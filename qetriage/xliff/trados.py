@@ -10,18 +10,17 @@ from qetriage.flagging.splice import Splice, insertion
 from qetriage.flagging.states import FlagState, States
 from qetriage.segment import Origin, Verdict
 from qetriage.xliff import markup
-from qetriage.xliff.dialect import (
+from qetriage.xliff.comments import (
     COMMENT_TIME,
     OUR_COMMENT_IDS,
-    Dialect,
-    Found,
-    Provenance,
-    Slot,
     comment_id,
     our_note,
     place_of,
+    remove_notes,
 )
+from qetriage.xliff.dialect import Dialect, Found
 from qetriage.xliff.inline import plain_text
+from qetriage.xliff.slot import Provenance, Slot
 from qetriage.xliff.tree import SDL, Element
 from qetriage.xliff.v1 import Xliff1, has_words_outside, paired_marks
 
@@ -40,7 +39,7 @@ class Trados(Dialect):
     vendor = "Trados"
     state_attributes = ("conf",)
     confirmed = frozenset({"Translated", "ApprovedTranslation", "ApprovedSignOff"})
-    note_containers = ("sdl:Comments", "sdl:cmt-def", "sdl:cmt-defs", "sdl:doc-info")
+    note_containers = ("sdl:doc-info", "sdl:cmt-defs", "sdl:cmt-def", "sdl:Comments")
     one_state_per_unit = False
 
     def __init__(self, splices: list[Splice]) -> None:
@@ -149,12 +148,11 @@ class Trados(Dialect):
         usual = (comment_id(_place(unit, slot), ()) for slot in slots)
         anchored |= dict.fromkeys(identifier for identifier in usual if identifier not in self._anchors(unit))
         entries = [entry for identifier in anchored for entry in self._entries(unit, identifier)]
-        return self.restore_states(slots, entries + self.remove_notes(unit.children("note")))
+        return self.restore_states(slots, entries + remove_notes(unit.children("note"), (), self.splices))
 
     def finish_stripping(self, root: Element) -> None:
-        self.remove_notes(
-            root.path("sdl:doc-info", "sdl:cmt-defs", "sdl:cmt-def", "sdl:Comments", "sdl:Comment")
-        )
+        comments = root.path(*self.note_containers, "sdl:Comment")
+        remove_notes(comments, self.note_containers, self.splices)
 
     def may_restore(self, slot: Slot) -> bool:
         """Typing makes a segment a draft, so if it is rejected after that, a reviewer rejected it."""

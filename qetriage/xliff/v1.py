@@ -7,8 +7,9 @@ from qetriage.flagging.note import Remark
 from qetriage.flagging.states import FlagState
 from qetriage.segment import LengthLimit
 from qetriage.xliff import markup, vendors
-from qetriage.xliff.dialect import Provenance, Slot, UnitNoteDialect, with_distinct_keys
+from qetriage.xliff.dialect import UnitNoteDialect
 from qetriage.xliff.inline import is_protected, plain_text
+from qetriage.xliff.slot import Provenance, Slot, with_distinct_keys
 from qetriage.xliff.tree import Element
 
 # The schema wants all of these before any vendor's element.

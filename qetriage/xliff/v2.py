@@ -8,8 +8,9 @@ from qetriage.flagging.note import Remark
 from qetriage.flagging.states import FlagState
 from qetriage.segment import LengthLimit
 from qetriage.xliff import markup, v1, vendors
-from qetriage.xliff.dialect import Found, Provenance, Slot, UnitNoteDialect, with_distinct_keys
+from qetriage.xliff.dialect import Found, UnitNoteDialect
 from qetriage.xliff.inline import is_protected, read_parts
+from qetriage.xliff.slot import Provenance, Slot, with_distinct_keys
 from qetriage.xliff.tree import Element
 
 _AFTER_NOTES = ("originalData", "segment", "ignorable")

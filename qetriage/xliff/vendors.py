@@ -3,8 +3,8 @@
 import re
 
 from qetriage.segment import LengthLimit, Origin
-from qetriage.xliff.dialect import Provenance
 from qetriage.xliff.inline import plain_text
+from qetriage.xliff.slot import Provenance
 from qetriage.xliff.tree import Element
 
 _QUALIFIERS: dict[str, Origin] = {

@@ -150,11 +150,20 @@ def test_strip_after_another_tool_renamed_the_prefixes(form):
 
 
 @every_format
-def test_an_answer_typed_into_our_note_stays(form):
+@pytest.mark.parametrize(
+    ("place", "typed"),
+    [
+        (rb"\[qetriage [^\]]*\]", rb"\g<0> No, the client wants this."),
+        (rb"(qetriage: )?Retr", rb"No, the client wants this. \g<0>"),
+    ],
+    ids=["after", "before"],
+)
+def test_an_answer_typed_into_our_note_stays(form, place, typed):
     flagged = flag(form.build(), {1: RETRANSLATE})
-    answered = re.sub(rb"(\[qetriage [^\]]*\])", rb"\1 No, the client wants this.", flagged)
+    answered = re.sub(place, typed, flagged)
     stripped = strip(answered)
     assert b"No, the client wants this." in stripped
+    assert b"probably wrong" not in stripped
     assert b"qetriage" not in stripped
     assert form.retranslate.encode() not in stripped
     assert strip(flag(stripped, {1: SCRATCH})) == stripped
