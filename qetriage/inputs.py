@@ -16,6 +16,7 @@ _LITTER_FOLDERS = frozenset(
     (
         "@eadir",
         "#recycle",
+        "lost+found",
         "#snapshot",
         "$recycle.bin",
         "system volume information",

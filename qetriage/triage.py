@@ -49,6 +49,7 @@ class Triager(Judge):
         settings = self.settings
         cleared = (at for at in document.replacements if not document.segments[at].target.raw)
         judgements, cutoff = self.ration(judgements, cleared)
+        judgements = list(map(_telling_of_replacement, judgements))
         targets = dict(targets or {})
         if settings.engine:
             outcome = engines.second_chance(
@@ -56,6 +57,7 @@ class Triager(Judge):
                 settings.engine,
                 lambda answers: self._judge_answers(answers, cutoff),
                 document.can_replace,
+                document.adopt,
             )
             judgements, sections = outcome.judgements, (*sections, outcome.section)
             targets |= outcome.targets
@@ -90,6 +92,12 @@ class Triager(Judge):
         if cutoff is None:
             return judgements
         return [self.choose(j, j.estimate is not None and j.estimate.risk >= cutoff) for j in judgements]
+
+
+def _telling_of_replacement(judgement: Judgement) -> Judgement:
+    if judgement.note or not judgement.replacement:
+        return judgement
+    return replace(judgement, note=f"Check: taken from the version of {judgement.replacement.engine}")
 
 
 def _cleared(judgement: Judgement) -> Judgement:
