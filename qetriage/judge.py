@@ -162,19 +162,15 @@ class Judge:
     def _load_lists(self, rules: Rules) -> tuple[checks.CheckOptions, checks.AcceptList | None]:
         options = checks.CheckOptions(
             disabled=frozenset(rules.disabled_checks),
-            glossary=self._read(checks.load_glossary, rules.glossary)
-            if rules.glossary
-            else checks.Glossary(),
-            do_not_translate=self._read(checks.load_terms, rules.do_not_translate)
-            if rules.do_not_translate
-            else (),
+            glossary=self._read(checks.load_glossary, rules.glossary) or checks.Glossary(),
+            do_not_translate=self._read(checks.load_terms, rules.do_not_translate) or (),
         )
-        return options, self._read(checks.load_accept_list, rules.accept) if rules.accept else None
+        return options, self._read(checks.load_accept_list, rules.accept)
 
 
-def _read_list(load: Callable[[Path], Loaded], path: Path) -> Loaded:
+def _read_list(load: Callable[[Path], Loaded], path: Path | None) -> Loaded | None:
     try:
-        return load(path)
+        return load(path) if path else None
     except InputError as error:
         raise UsageError(str(error)) from error
 

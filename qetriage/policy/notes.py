@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from qetriage.messages import one_line
-from qetriage.segment import ErrorKind, Estimate, Judgement, Reason, Segment, Span, Verdict
+from qetriage.segment import ErrorKind, Estimate, Finding, Reason, Segment, Span, Verdict
 from qetriage.settings import Rules
 
 MOST_QUOTES = 5
@@ -13,6 +13,11 @@ MOST_FINDINGS = 4
 MOST_OF_THE_TEXT = 0.7
 WORTH_A_DOUBT = 0.25
 
+_ACTIONS = {
+    "probably-wrong": "Retranslate",
+    "may-be-wrong": "Check or retranslate",
+    "chosen-for-review": "Check",
+}
 _KINDS: dict[ErrorKind, str] = {
     "omission": "something seems to be left out",
     "addition": "something seems to be added",
@@ -42,25 +47,26 @@ def model_reasons(segment: Segment, estimate: Estimate, verdict: Verdict, rules:
     return [first, Reason(f"possible-{estimate.kind}", message)]
 
 
-def write_note(judgement: Judgement, estimate: Estimate, modelled: Sequence[Reason]) -> str:
-    sure = [finding.message for finding in judgement.findings if finding.weight != "doubtful"]
-    doubts = [finding.message for finding in judgement.findings if finding.weight == "doubtful"]
+def write_note(
+    segment: Segment,
+    verdict: Verdict,
+    estimate: Estimate,
+    findings: Sequence[Finding],
+    modelled: Sequence[Reason],
+) -> str:
+    """`findings` come worst first."""
     from_model = [reason.message for reason in modelled]
-    target = judgement.segment.target.prose
+    if verdict is Verdict.SCRATCH:
+        worthless = [finding for finding in findings if finding.weight == "worthless"]
+        return _sentence("Translate from scratch", from_model + _first_few(worthless))
+    target = segment.target.prose
     # The span of a lost placeholder only shows where it belongs, and the word there is not in doubt.
-    spans = [
-        span for f in judgement.findings for span in f.spans if target[span.start : span.end] in f.message
-    ]
-    if judgement.verdict is Verdict.SCRATCH and not modelled:
-        worthless = [finding.message for finding in judgement.findings if finding.weight == "worthless"]
-        return _sentence("Translate from scratch", _first_few(worthless))
-    if judgement.verdict is Verdict.SCRATCH:
-        return _sentence("Translate from scratch", from_model)
-    if sure and not (modelled and estimate.risk > 0.5):
-        note = _sentence("Fix", _first_few(sure + doubts))
+    spans = [span for f in findings for span in f.spans if target[span.start : span.end] in f.message]
+    opinion = modelled[0].id if modelled else ""
+    if findings and findings[0].weight == "serious" and opinion != "probably-wrong":
+        note = _sentence("Fix", _first_few(findings))
     else:
-        actions = {"probably-wrong": "Retranslate", "may-be-wrong": "Check or retranslate"}
-        note = _sentence(actions.get(modelled[0].id, "Check"), from_model + _first_few(sure + doubts))
+        note = _sentence(_ACTIONS[opinion], from_model + _first_few(findings))
         spans += estimate.spans
     doubtful = _quotes(target, spans)
     return f"{note.removesuffix('.')}. Doubtful: {doubtful}" if doubtful else note
@@ -81,8 +87,8 @@ def _sentence(action: str, parts: Sequence[str]) -> str:
     return one_line(f"{action}: {'; '.join(parts)}")
 
 
-def _first_few(messages: Sequence[str]) -> list[str]:
-    distinct = list(dict.fromkeys(messages))
+def _first_few(findings: Sequence[Finding]) -> list[str]:
+    distinct = list(dict.fromkeys(finding.message for finding in findings))
     rest = len(distinct) - MOST_FINDINGS
     return distinct[:MOST_FINDINGS] + ([f"{rest} more in the report"] if rest > 0 else [])
 

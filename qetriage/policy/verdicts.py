@@ -14,9 +14,11 @@ from qetriage.policy.skips import has_words, is_copy
 from qetriage.segment import Estimate, Finding, Judgement, Reason, Segment, Span, Verdict
 from qetriage.settings import Rules
 
-# Bounds for the two cases in which a rule knows more than the model does.
+# Bounds for the cases in which a rule knows more than the model does.
 WORTHLESS = Estimate(score=10, risk=0.95, worthless_risk=0.9)
 RIGHT_COPY = Estimate(score=90, risk=0.02, worthless_risk=0.0)
+# Not enough for `good`: one changed word may be a spelling, or a lost "not".
+ADAPTED_COPY = Estimate(score=70, risk=0.1, worthless_risk=0.0)
 NEARLY_A_COPY = 0.8
 
 _WEIGHTS = ("worthless", "serious", "doubtful")
@@ -46,38 +48,30 @@ def decide(
     else:
         verdict = Verdict.POST_EDIT
 
+    by_model = risky and worst != "worthless"
+    modelled = notes.model_reasons(segment, estimate, verdict, rules) if by_model else []
     sure = [Reason(finding.id, finding.message) for finding in findings if finding.weight != "doubtful"]
     doubts = [Reason(finding.id, finding.message) for finding in findings if finding.weight == "doubtful"]
-    modelled = (
-        notes.model_reasons(segment, estimate, verdict, rules) if risky and worst != "worthless" else []
-    )
     spans = [span for finding in findings for span in finding.spans]
     if verdict is not Verdict.GOOD:
         spans += estimate.spans
-    judgement = Judgement(
-        segment, verdict, estimate, (*sure, *modelled, *doubts), _without_overlaps(spans), findings
-    )
-    return (
-        replace(judgement, note=notes.write_note(judgement, estimate, modelled))
-        if verdict.flagged
-        else judgement
-    )
+    note = notes.write_note(segment, verdict, estimate, findings, modelled) if verdict.flagged else ""
+    reasons = (*sure, *modelled, *doubts)
+    return Judgement(segment, verdict, estimate, reasons, _without_overlaps(spans), findings, note)
 
 
 def allow_for_copies(
     segment: Segment, estimate: Estimate, findings: Sequence[Finding], options: CheckOptions
 ) -> Estimate:
-    """The model learned that a copy is bad. It is right between variants of one language, and where there
-    is nothing to translate: numbers, addresses, codes and the do-not-translate list."""
+    """The model learned that a copy is bad, which is untrue where there is little or nothing to translate."""
     if any(finding.weight != "doubtful" for finding in findings):
         return estimate
-    if languages.copy_is_right(segment.pair) and _likeness(segment) >= NEARLY_A_COPY:
+    variants = languages.copy_is_right(segment.pair)
+    if is_copy(segment) and (variants or _only_names_and_codes(segment, options)):
         return _at_least(estimate, RIGHT_COPY)
     only_numbers = not (has_words(segment.source) or has_words(segment.target))
-    if only_numbers or (
-        is_copy(segment) and not any(map(str.isalpha, translatable(segment.source.prose, options)))
-    ):
-        return _at_least(estimate, RIGHT_COPY)
+    if only_numbers or (variants and _likeness(segment) >= NEARLY_A_COPY):
+        return _at_least(estimate, ADAPTED_COPY)
     return estimate
 
 
@@ -106,6 +100,10 @@ def _at_least(estimate: Estimate, bound: Estimate) -> Estimate:
         omitted=(),
         kind=None,
     )
+
+
+def _only_names_and_codes(segment: Segment, options: CheckOptions) -> bool:
+    return not any(map(str.isalpha, translatable(segment.source.prose, options)))
 
 
 def _likeness(segment: Segment) -> float:

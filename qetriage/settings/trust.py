@@ -32,6 +32,8 @@ def confine(path: Path, key: str, file: Path) -> Path:
         folder
     ):
         raise UsageError(f"{file}: {key} leads outside this file's folder; copy it there, or {_ONLY_YOURS}")
+    if real.exists() and not (real.is_file() or real.is_dir()):
+        raise UsageError(f"{file}: {real} is a pipe or a device; name an ordinary file")
     return real
 
 
@@ -56,5 +58,4 @@ def confine_model(model: str, file: Path) -> str:
 def _confine_folder(path: Path, key: str, file: Path) -> None:
     folder = confine(path, key, file)
     for member in folder.rglob("*"):
-        if not confine(member, key, file).is_dir() and not member.is_file():
-            raise UsageError(f"{file}: {member} is not an ordinary file; remove it")
+        confine(member, key, file)

@@ -74,9 +74,11 @@ def test_a_doubtful_finding_only_keeps_a_segment_from_good():
 def test_a_copy_is_right_between_variants_of_one_language():
     british = ("en-US", "en-GB")
     assert judged(COPIED, HOPELESS, british).verdict == "good"
-    assert not judged(
-        ("Choose a color for the center.", "Choose a colour for the centre."), HOPELESS, british
-    ).note
+    for target in ("Do not choose a colour for the centre.", "Do choose a color for the center."):
+        assert (
+            judged(("Do not choose a color for the center.", target), HOPELESS, british).verdict
+            == "post-edit"
+        )
     assert judged((FINE[0], ALSO_FINE[0]), HOPELESS, british).verdict == "scratch"
     assert judged(("Take 5 mg every day.", "Take 50 mg every day."), SPLENDID, british).verdict.flagged
     assert outcomes(triager().triage(xliff(COPIED, source="en-US", target="en-GB"), "a")) == ["good"]
