@@ -13,6 +13,7 @@ from qetriage.segment import Judgement, Pair, Replacement, Segment, Verdict
 
 Judge = Callable[[Sequence[Segment]], list[Judgement]]
 
+LONGEST_GROWTH = 10  # beyond it an answer is not worth the time of scoring
 FOREIGN_LEAD = 15  # in log likelihood
 # A file names its own languages, and they reach a command line or a prompt.
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,4}")
@@ -29,8 +30,8 @@ def second_chance(
     judgements: Sequence[Judgement],
     settings: EngineSettings,
     judge: Judge,
-    can_replace: Callable[[int], bool] = lambda position: True,
-    adopt: Callable[[int, Parts], object] = lambda position, parts: parts,
+    can_replace: Callable[[int], bool],
+    adopt: Callable[[int, Parts], object],
 ) -> Outcome:
     """An engine's failure is told in the outcome's section, and never raised."""
     attempts: dict[int, Attempt] = {}
@@ -79,7 +80,7 @@ def _collect(
         answer, kept = replies.answers.get(question), question in replies.kept
         if answer is None:
             attempts[position] = Attempt("no-answer", cause=replies.failures[question])
-        elif not is_plain_line(answer):
+        elif not is_plain_line(answer) or len(answer) > LONGEST_GROWTH * max(len(question.line), 20):
             attempts[position] = Attempt("not-a-translation", kept=kept)
         elif restored := marked[position].restore(answer):
             parts, target = restored

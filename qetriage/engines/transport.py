@@ -39,7 +39,7 @@ def post(url: str, body: bytes, key: str, seconds: float, *, direct: bool) -> Re
                 results.put(Response(response.status, _read(response, deadline), _pause(response.headers)))
         except EngineError as error:
             results.put(error)
-        except (OSError, HTTPException, ValueError) as error:
+        except (OSError, HTTPException, ValueError, OverflowError) as error:
             cause = getattr(error, "reason", error)
             if isinstance(cause, ssl.SSLCertVerificationError):
                 results.put(EngineError("its TLS certificate is not trusted", lasting=True))

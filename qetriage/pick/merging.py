@@ -88,9 +88,4 @@ def _taken(home: Judgement, winner: Judgement, parts: Sequence[str | Tag], engin
     segment = replace(
         home.segment, target=prose.extract(parts), origin="mt", engine=engine, marked_as_copy=False
     )
-    return replace(
-        winner,
-        segment=segment,
-        note=winner.note or f"Check: taken from the version of {engine}",
-        replacement=Replacement(home.segment.target.prose, engine),
-    )
+    return replace(winner, segment=segment, replacement=Replacement(home.segment.target.prose, engine))

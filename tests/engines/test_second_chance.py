@@ -99,6 +99,7 @@ def test_inline_codes_go_through_the_engine_and_the_answer_stays_text(run, tmp_p
         ("Take <g1>5 mg</g1> of the medicine every day.", "failed-checks"),
         ("Tome <g1>5 mg</g1> al día.\x07", "not-a-translation"),
         ("", "not-a-translation"),
+        pytest.param("Tome <g1>5 mg</g1>" + " al día" * 100, "not-a-translation", id="endless"),
     ],
 )
 def test_a_faulty_answer_is_refused_however_well_it_scores(run, tmp_path, answer, expected):
