@@ -52,6 +52,10 @@ def build_encoder(spec: EncoderSpec, local: Path | None, destination: Path) -> N
             partial.mkdir()
             _write_files(source, spec, partial)
             partial.rename(destination)
+    except (ValueError, KeyError) as error:
+        raise ModelError(
+            f"{local or spec.source}: {CONFIG_FILE} or {TOKENIZER_FILE} is damaged ({error}); fetch it again"
+        ) from error
     except OSError as error:
         raise ModelError(
             f"{destination.parent}: cannot prepare the encoder: {error.strerror or error}; "

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
+from onnx import helper, numpy_helper
 
 WEIGHT_RANGE = 63
 ACTIVATION_RANGE = 127
@@ -91,7 +91,7 @@ class GraphWriter:
         return self.norm(self.op("Add", summed, self.bias(f"{name}.dense")), f"{name}.LayerNorm")
 
     def serialise(self, outputs: Sequence[str]) -> bytes:
-        results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
+        results = [helper.make_empty_tensor_value_info(name) for name in outputs]
         graph = helper.make_graph(self._nodes, "qetriage", self._inputs, results, self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()

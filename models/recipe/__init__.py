@@ -1,0 +1,1 @@
+"""Rebuilds the shipped models: `python -m models.recipe --data DIR --work DIR`."""

@@ -1,0 +1,62 @@
+"""After training: what is familiar, and the calibration. Both use development data only."""
+
+import random
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import matthews_corrcoef
+
+from benchmarks.data import Row, numbers
+from models.recipe.batches import Batcher, severities
+from models.recipe.examples import Group
+from models.recipe.rated import parse_spans
+from qetriage.estimator import network
+from qetriage.estimator.interpretation import softmax
+from qetriage.estimator.manifest import Calibration
+from qetriage.estimator.novelty import gist
+from qetriage.segment import BAD_RATING, WORTHLESS_RATING
+
+CLUSTERS, CLUSTERED_PAIRS, QUANTILES = 200, 12_000, 100
+
+
+def familiar_text(batcher: Batcher, groups: Sequence[Group]) -> dict[str, np.ndarray]:
+    examples = [group[0] for group in random.Random(0).sample(groups, min(len(groups), CLUSTERED_PAIRS))]
+    gists = np.array([gist(batcher.side(each.source), batcher.side(each.target)) for each in examples])
+    held_out, clustered = np.split(gists, [len(gists) // 5])
+    centres = KMeans(CLUSTERS, n_init=1, max_iter=15, random_state=0).fit(clustered).cluster_centers_
+    centres /= np.linalg.norm(centres, axis=1, keepdims=True)
+    distances = 1 - (held_out @ centres.T).max(axis=1)
+    quantiles = np.quantile(distances, np.linspace(0, 1, QUANTILES + 1)[1:])
+    return {"familiar.centres": centres, "familiar.distances": quantiles}
+
+
+def calibrate(
+    trained: network.Network, batcher: Batcher, rated: list[Row], annotated: list[Row]
+) -> Calibration:
+    outputs = np.array([trained.read(batcher.aligned(row["source"], row["target"])).pair for row in rated])
+    ratings = numbers(rated, "da")
+    return Calibration(
+        bad=_logistic_curve(outputs[:, network.BAD], ratings <= BAD_RATING),
+        worthless=_logistic_curve(outputs[:, network.WORTHLESS], ratings <= WORTHLESS_RATING),
+        doubtful_word=_best_cut_off(trained, batcher, annotated),
+    )
+
+
+def _logistic_curve(logits: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
+    fitted = LogisticRegression().fit(logits[:, None], truth)
+    return round(float(fitted.coef_[0, 0]), 3), round(float(fitted.intercept_[0]), 3)
+
+
+def _best_cut_off(trained: network.Network, batcher: Batcher, rows: list[Row]) -> float:
+    doubts, wrong, lengths = [], [], []
+    for row in rows:
+        tokens = batcher.side(row["target"]).tokens
+        logits = trained.read(batcher.aligned(row["source"], row["target"])).target_tokens[1:-1]
+        doubts.extend(1 - softmax(logits[:, network.SEVERITY])[:, 0])
+        wrong.extend(severities(tokens, parse_spans(row["bad_spans"])) > 0)
+        lengths.extend(np.diff(tokens.offsets[1:-1])[:, 0])
+    chances, truth = np.array(doubts), np.array(wrong)
+    cut_offs = np.arange(0.15, 0.6, 0.05).round(2).tolist()
+    return max(cut_offs, key=lambda cut: matthews_corrcoef(truth, chances >= cut, sample_weight=lengths))

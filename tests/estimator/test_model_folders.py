@@ -1,0 +1,107 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import huggingface_hub
+import pytest
+
+from qetriage.errors import ModelError
+from qetriage.estimator import load_estimator
+from qetriage.folders import cache_folder
+from qetriage.segment import Translation
+
+PAIR = [Translation("Good morning.", "Guten Morgen.")]
+
+
+@pytest.fixture
+def model(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setenv("QETRIAGE_CACHE", str(tmp_path / "cache"))
+    return shutil.copytree(tiny_model, tmp_path / "model")
+
+
+@pytest.fixture
+def hub_model(model):
+    manifest = json.loads((model / "model.json").read_text())
+    manifest["encoder"] |= {"source": "example/encoder", "revision": "0" * 40}
+    (model / "model.json").write_text(json.dumps(manifest))
+    return model
+
+
+def score(folder, **options):
+    return load_estimator(str(folder), cache=False, **options).estimate(PAIR)[0].score
+
+
+def no_network(*arguments, **options):
+    raise ConnectionError("Name or service not known\nand a long story")
+
+
+def test_the_encoder_is_fetched_once_at_its_revision(hub_model, monkeypatch):
+    asked = []
+
+    def download(source, name, revision):
+        asked.append((source, revision))
+        return str(hub_model / "encoder" / name)
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    first = score(hub_model)
+    assert set(asked) == {("example/encoder", "0" * 40)}
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", no_network)
+    assert score(hub_model) == first
+
+
+def test_a_failed_download_says_why_and_a_local_folder_works(hub_model, monkeypatch):
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", no_network)
+    with pytest.raises(ModelError, match=r"^[^\n]*Name or service not known[^\n]*--encoder$"):
+        score(hub_model)
+    assert 0 <= score(hub_model, encoder=hub_model / "encoder") <= 100
+
+
+def test_other_weights_than_the_models_own_are_refused(model):
+    with (model / "encoder" / "model.safetensors").open("ab") as weights:
+        weights.write(b" ")
+    with pytest.raises(ModelError, match="not the weights that this model was trained on"):
+        score(model)
+
+
+def test_an_interrupted_build_is_done_again(model):
+    expected = score(model)
+    (built,) = (path for path in (cache_folder() / "encoders").iterdir() if path.is_dir())
+    (built / "graph.onnx").write_bytes(b"half")
+    built.rename(f"{built}.partial")
+    assert score(model) == expected
+
+
+def test_two_first_runs_at_once_agree(model, tmp_path):
+    (tmp_path / "rows.tsv").write_text("pair\tsource\ttarget\nen-de\tGood morning.\tGuten Morgen.\n")
+    command = [sys.executable, "-m", "qetriage", "score", "rows.tsv", "--model", str(model)]
+    runs = [subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) for _ in range(2)]
+    assert [json.loads(run.communicate()[0])["score"] for run in runs] == [
+        pytest.approx(score(model), abs=0.1)
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("model.json", b'{"format": 2}', "newer qetriage"),
+        ("model.json", b"{", "not a model's description"),
+        ("network.safetensors", b"cut off", "is damaged"),
+        ("encoder/tokenizer.json", b"<html>", "is damaged"),
+    ],
+)
+def test_a_broken_folder_is_named(model, name, content, message):
+    (model / name).write_bytes(content)
+    with pytest.raises(ModelError, match=message):
+        score(model)
+
+
+def test_a_copy_gives_the_same_scores(model, tmp_path):
+    load_estimator(str(model)).copy_to(tmp_path / "copy")
+    assert score(tmp_path / "copy") == score(model)
+
+
+def test_coverage_goes_by_language_not_spelling():
+    assert all(map(load_estimator("labse").covers, ["de-CH", "zh-Hant-TW", "nb", "si"]))
+    assert not load_estimator("labse").covers("kl")
+    assert not load_estimator("minilm").covers("si")
