@@ -19,7 +19,7 @@ from qetriage.documents import open_document
 from qetriage.segment import Finding, Pair, Segment
 
 OPTIONS = CheckOptions()
-PLANTED_ROWS = 3000
+PLANTED_ROWS = 2000
 RATED: dict[str, tuple[str, Callable[[Row], bool]]] = {
     "wmt24": ("rated 80 or more", lambda row: float(row["da"]) >= 80),
     "mlqe-pe": ("rated 80 or more", lambda row: float(row["da"]) >= 80),

@@ -56,7 +56,7 @@ def number_faults(source: str, target: str, random: Random) -> Planted:
         "number lost": "",
     }
     for kind, new in changes.items():
-        if new != old and new != "0.0":
+        if new != old and new not in ("00", "0.0"):
             yield kind, source, target[: match.start()] + new + target[match.end() :]
     yield (
         "number added",

@@ -49,6 +49,7 @@ _TOKEN = re.compile(
     "|".join(
         (
             rf"(?P<literal>%%|://[^\s<>{{}}%{TAG_MARK}]{{0,300}}+(?:%[0-9A-Fa-f]{{2}}[\w./?&=#~+-]*+)++)",
+            r"(?P<reference>&#[xX]?[0-9A-Fa-f]{1,7};)",
             rf"(?P<tag>{TAG_MARK})",
             r"(?P<message>\{\s*+(?P<argument>[\w.]++)\s*+,\s*+(?P<type>plural|selectordinal|select)\s*+,"
             r"(?:\s*+offset:\s*+[0-9]++)?)",

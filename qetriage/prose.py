@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from qetriage.codes import INLINE_HTML, CodeScanner
@@ -15,25 +16,45 @@ _MAY_HOLD_CODE = re.compile(r"[%{<]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _NO_SPACE_BESIDE = re.compile(f"[{UNSPACED}\u3000-\u303f\uff00-\uff65]")
 _WORD_CHARACTER = re.compile(r"[^\W_]")
+_LONGEST_CLUSTER = 32
 _CLOSING = ".,)]}”’»…"
 _OPENING = "([{“‘«„¿¡"
 
 
 def extract(parts: str | Sequence[str | Tag]) -> Text:
-    """Text without codes comes through unchanged."""
+    """Text without codes comes through unchanged, but for accents being joined to their letters."""
     raw, tags = _join([parts] if isinstance(parts, str) else parts)
     if tags or _MAY_HOLD_CODE.search(raw):
         scanner = CodeScanner(raw, tags)
         if codes := tuple(scanner):
             offsets, prose = _write_prose(raw, codes, scanner.repeats)
-            return Text(raw, prose, codes, offsets)
-    return Text(raw, raw, (), range(len(raw)))
+            return _composed(Text(raw, prose, codes, offsets))
+    return _composed(Text(raw, raw, (), range(len(raw))))
 
 
 def count_words(text: str, language: str) -> int:
     """Each character of an unspaced script counts as a word, as in CAT tools, whatever the language."""
     spaced, characters = _UNSPACED.subn(" ", text)
     return characters + sum(1 for token in spaced.split() if _WORD_CHARACTER.search(token))
+
+
+def _composed(text: Text) -> Text:
+    """macOS may save "Ö" as a letter and an accent, which must not change a score."""
+    if unicodedata.is_normalized("NFC", text.prose):
+        return text
+    import regex
+
+    characters: list[str] = []
+    offsets: list[int] = []
+    for cluster in regex.finditer(r"\X", text.prose):
+        composed = min(
+            unicodedata.normalize("NFC", cluster[0][:_LONGEST_CLUSTER]) + cluster[0][_LONGEST_CLUSTER:],
+            cluster[0],
+            key=len,
+        )
+        characters += composed
+        offsets += text.raw_offsets[cluster.start() : cluster.start() + len(composed)]
+    return Text(text.raw, "".join(characters), text.codes, tuple(offsets))
 
 
 def _join(parts: Sequence[str | Tag]) -> tuple[str, dict[int, Tag]]:

@@ -28,6 +28,8 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
         yield from _over_limit(segment.target, segment.limit.size, segment.limit.unit)
     source, target = segment.source.prose.strip(), segment.target.prose.strip()
     size = information(source)
+    if source.isascii() and " " not in source:  # a key or an address, not a sentence
+        return
     if size < _SHORTEST_SOURCE or (share := information(target) / size) > 0.6:
         return
     unfinished = bool(
@@ -37,7 +39,12 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
     )
     place = word_at(segment.target, len(segment.target.prose))
     if unfinished and share < (0.55 if size >= _LONG_SOURCE else 0.45):
-        yield finding("cut-off", "the translation breaks off", "worthless", place)
+        yield finding(
+            "cut-off",
+            "the translation breaks off" if target else "the target has no words",
+            "worthless",
+            place,
+        )
     elif share < (0.36 if size >= _LONG_SOURCE else 0.25):
         yield finding("cut-off", "most of the source has no translation", "worthless", place)
     elif unfinished or share < 0.5:

@@ -57,6 +57,8 @@ def _may_be_meant(old: re.Match[str], new: re.Match[str] | None, segment: Segmen
     """Translators point links to the page in their own language, and translate made-up addresses."""
     if not new:
         return False
+    if old["url"] and _EXAMPLE.search(old[0]) and _key(old).split("/")[0] != _key(new).split("/")[0]:
+        return bool(_EXAMPLE.search(new[0]))
     if old["email"]:
         return bool(_EXAMPLE.search(old[0]) and not _EXAMPLE.search(new[0]))
     locale = {*segment.pair.target.lower().split("-"), languages.primary(segment.pair.target)}

@@ -13,7 +13,7 @@ UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 
 _BARE_HOST = r"(?<![A-Za-z0-9.@-])(?:[a-z0-9-]{2,63}+\.){1,4}(?:com|org|net|edu|gov|io|eu)(?=/[a-z0-9])"
 _URL = rf"(?:(?:https?|ftps?)://|www\.|{_BARE_HOST})[A-Za-z0-9À-ž\-._~:/?#@!$&*+,;=%]++"
-_EMAIL = r"(?<![A-Za-z0-9À-ž._%+-])[A-Za-z0-9À-ž._%+-]{1,64}+@[A-Za-z0-9-]{1,63}+(?:\.[A-Za-z0-9-]{1,63}+)++"
+_EMAIL = r"(?<![A-Za-z0-9À-ž._%+@-])[A-Za-z0-9À-ž._%+-]{1,64}+@[A-Za-z0-9-]{1,63}+(?:\.[A-Za-z0-9-]{1,63}+)++"
 _ADDRESS = re.compile(f"(?P<url>{_URL})|(?P<email>{_EMAIL})", re.IGNORECASE)
 _MAY_HOLD_ADDRESS = re.compile(r"://|@|[wW]{3}\.|\.[a-z]{2,3}/")
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640\u093c\u00ad\u200b-\u200f]")

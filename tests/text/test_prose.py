@@ -59,6 +59,7 @@ def test_placeholders_are_not_prose(code):
         ("删除%d个文件", "删除个文件"),
         ("Hello %s, welcome", "Hello, welcome"),
         ("Got {n, plural, one {# file} few {# filez} other {# files}} today", "Got files today"),
+        ("{n, plural, other {l&#39;an #}}", "l&#39;an"),
         ("{g, select, male {He left} other {They left}}", "He left They left"),
     ],
 )
@@ -92,6 +93,11 @@ def test_offsets_lead_back_to_the_raw_text(parts):
     for character, offset in zip(text.prose, text.raw_offsets, strict=True):
         assert character in (" ", text.raw[offset])
     assert [code.tag for code in text.codes if code.tag] == [part for part in parts if isinstance(part, Tag)]
+
+
+def test_decomposed_accents_are_composed():
+    text = prose.extract("O\u0308l %s da")
+    assert (text.prose, text.raw_offsets[1], text.raw[1]) == ("Öl da", 2, "\u0308")
 
 
 def test_words_are_characters_in_unspaced_scripts():

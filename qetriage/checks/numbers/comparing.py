@@ -60,4 +60,5 @@ def _weight(side: Side, number: Number, other: Side) -> Weight:
         and side.text[number.shown_start - 1 : number.shown_start] == "("
         and "(" not in other.text
     )
-    return "doubtful" if in_name or repeated or maybe_a_word or counted or aside else "serious"
+    idiom = number.digits == "100" and re.match(r" ?(?:%|per ?cent) (?:certain|sure)", side.after(number, 20))
+    return "doubtful" if in_name or repeated or maybe_a_word or counted or aside or idiom else "serious"

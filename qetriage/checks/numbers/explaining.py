@@ -18,10 +18,10 @@ _FACTORS = {
 }  # fmt: skip
 _NAMES = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _MEASURE = re.compile(rf"[\s-]?({'|'.join(_FACTORS)})")
-_SPELLED_MEASURE = re.compile(rf"\b({'|'.join(_NAMES)}){_MEASURE.pattern}", re.IGNORECASE)
+_SPELLED_MEASURE = re.compile(rf"\b(an?|{'|'.join(_NAMES)}){_MEASURE.pattern}", re.IGNORECASE)
 _HEIGHT = re.compile(r"(?<!\d)([1-9])(?:[ -]?(?:foot|feet|ft)[ -]?|['’′] ?)(1[01]|[0-9])(?!\d)")
 _DEGREES = re.compile(r"[ -]?(?:degree|°(?! ?C)|F\b)(?!s? C)")
-_CENTURY = re.compile(r"\s?(?:世纪|世紀|세기)|\.? (?:Jahrh|stol|wiek|века)")
+_CENTURY = re.compile(r"\s?(?:世纪|世紀|세기|th.century)|\.? (?:Jahrh|stol|wiek|века)")
 _WEEKDAY = re.compile(r"thứ \Z", re.IGNORECASE)
 _MOST_EXAMINED = 30
 
@@ -86,11 +86,12 @@ def _is_converted(side: Side, number: Number, other: Side) -> bool:
 
 
 def _converts(side: Side, number: Number, converted: Number) -> bool:
-    if number.unit and converted.unit:
-        if number.unit == converted.unit:
+    unit, new_unit = ((each.range_end or each).unit for each in (number, converted))
+    if unit and new_unit:
+        if unit == new_unit:
             return False
         pairs = ((float(value), float(result)) for value in number.values for result in converted.values)
-        if any(units.is_conversion(value, number.unit, result, converted.unit) for value, result in pairs):
+        if any(units.is_conversion(value, unit, result, new_unit) for value, result in pairs):
             return True
     return any(_near(result, converted) for result in _metric_values(side, number))
 
@@ -101,16 +102,20 @@ def _metric_values(side: Side, number: Number) -> Iterator[float]:
             metres = (12 * int(height[1]) + int(height[2])) * 0.0254
             yield from (metres, 100 * metres)
     for value in map(float, number.values):
-        if measure := _MEASURE.match(side.text, number.end):
+        if measure := _MEASURE.match(side.text, (number.range_end or number).end):
             yield from (value * factor for factor in _FACTORS[measure[1]])
-        elif side.words.language == "en" and _DEGREES.match(side.text, number.end):
+        elif side.words.language == "en" and _DEGREES.match(side.text, (number.range_end or number).end):
             yield (value - 32) * 5 / 9
 
 
 def _spelled_measures(text: str) -> Iterator[float]:
     for name, measure in _SPELLED_MEASURE.findall(text):
-        yield from ((_NAMES.index(name.lower()) + 1) * factor for factor in _FACTORS[measure.lower()])
+        count = _NAMES.index(name.lower()) + 1 if name.lower() in _NAMES else 1
+        yield from (count * factor for factor in _FACTORS[measure.lower()])
 
 
 def _near(value: float, number: Number) -> bool:
-    return any(abs(value - float(known)) <= units.ROUNDING * float(known) for known in number.values)
+    return any(
+        abs(value - float(known)) <= max(units.ROUNDING * float(known), 0.6 * (known >= 2))
+        for known in number.values
+    )

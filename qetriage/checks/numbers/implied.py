@@ -43,8 +43,16 @@ IMPLIED = {
         12: "dutzend|mittag|mitternacht",
         30: "halb",
         50: "halfte",
+        100: "hundert|jahrhundert",
     },
-    "fr": {0: "aucun|minuit", 10: "dizaine|decennie", 12: "midi|minuit", 30: "demi", 50: "moitie"},
+    "fr": {
+        0: "aucun|minuit",
+        10: "dizaine|decennie",
+        12: "midi|minuit",
+        30: "demi",
+        50: "moitie",
+        100: "siecle",
+    },
     "es": {
         0: "ningun|medianoche",
         2: "amb[oa]s|doble",
@@ -52,6 +60,7 @@ IMPLIED = {
         12: "mediodia|medianoche",
         30: "media",
         50: "mitad",
+        100: "siglo",
     },
     "ru": {
         1: "перв|раз|един",
@@ -65,6 +74,7 @@ IMPLIED = {
     },
     "zh": {1: "[首每]", 2: "半|倍", 30: "[时時点點]半|半[个個]?小", 50: "半"},
     "ja": {1: "[初各]", 2: "[両倍]", 30: "時半", 50: "半"},
+    "sv": {100: "hundra|sekel", 1000: "tusen"},
     "no": {7: "syv", 20: "tyve"},
     "ar": {
         1: "اول|الاول|احد",

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import pairwise
 from math import prod
 
 from qetriage.checks.numbers.units import CURRENCIES, SYMBOLS
@@ -26,6 +27,7 @@ _SYMBOL = re.compile(
     re.ASCII,
 )
 _PER = re.compile(r"/| (?:per|pro|par|por|an|в|за|na) ")
+_RANGE = re.compile(r"\s?(?:[-–~〜x×]|[^\W\d]{1,4})\s?")
 _LONGEST_NUMERAL = 40
 _LOOK_AHEAD = 32
 
@@ -41,6 +43,7 @@ class Number:
     unit: str = ""
     shown_start: int = 0
     shown_end: int = 0
+    range_end: "Number | None" = None  # the 4 of "2 to 4 inches", whose unit is this number's too
 
     @property
     def scaled(self) -> bool:
@@ -62,6 +65,9 @@ def read_numbers(text: str, words: Vocabulary) -> list[Number]:
         last_scale = scale
     for number in numbers:
         _read_suffixes(text, number, words)
+    for first, last in pairwise(numbers):
+        if not first.unit and last.start - first.end < 8 and _RANGE.fullmatch(text, first.end, last.start):
+            first.range_end = last
     return numbers
 
 
@@ -123,8 +129,9 @@ def _continues(text: str, numbers: list[Number], number: Number, last_scale: int
 
 def _joined(first: Number, rest: Number, first_scale: int, scale: int) -> Number:
     head, tail = max(first.values), max(rest.values)
-    if scale > first_scale:  # 2천500만 is 2,500 times 10,000
-        head = head // scale * scale + head % scale * scale
+    myriad = max((size for size in (10**4, 10**8, 10**12) if size <= scale), default=0)
+    if myriad > first_scale:  # 2천5백만 is 2,500 times 10,000
+        head += head % 10**4 * (myriad - 1)
     return replace(first, end=rest.end, values=frozenset((head + tail,)), parts=[])
 
 

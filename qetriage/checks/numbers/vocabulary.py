@@ -12,7 +12,7 @@ from qetriage.checks.words import UNSPACED_LETTER, fold
 
 HAN_SCALES = {
     character: 10**power
-    for characters, power in (("百백", 2), ("千천", 3), ("万萬만", 4), ("亿億억", 8), ("兆조", 12))
+    for characters, power in (("百백", 2), ("千천", 3), ("万萬만", 4), ("亿億憶억", 8), ("兆조", 12))
     for character in characters
 }
 _SHORT_SCALES = {
