@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-import qetriage.cluster
+import qetriage.cluster.dispatch
 from benchmarks.loopback_cluster import LoopbackCluster
 from benchmarks.made_jobs import made_job
 from benchmarks.watched import QETRIAGE, Watched, files_below, wait_until
@@ -54,6 +54,20 @@ def test_a_worker_killed_mid_job_changes_no_byte(cluster, tiny_model, tmp_path):
     assert files_below(tmp_path / "remote") == files_below(tmp_path / "local")
 
 
+def test_a_job_waits_for_its_first_worker_and_outlives_its_last(cluster, tiny_model, tmp_path):
+    (tmp_path / "job.xlf").write_bytes(made_job(600))
+    remote = start(
+        tmp_path, "triage", "job.xlf", "--model", tiny_model, "--out", "out", "--cluster", cluster.address
+    )
+    assert "waiting for a worker" in remote.stderr.readline()
+    first = cluster.start_worker("first")
+    wait_until(lambda: cluster.is_busy("first"), pause=0.005)
+    first.kill()
+    cluster.start_worker("second")
+    assert remote.wait(180) == 0, remote.stderr.read()
+    assert cluster.tasks_done("second") > 0
+
+
 def test_a_worker_with_another_model_or_version_is_never_sent_text(
     cluster, tiny_model, tmp_path, monkeypatch, capsys
 ):
@@ -76,7 +90,7 @@ def test_a_worker_with_another_model_or_version_is_never_sent_text(
     assert remote.estimate(translations) == local.estimate(translations)
     assert [cluster.tasks_done(name) > 0 for name in ("early", "right", "late")] == [False, True, False]
 
-    monkeypatch.setattr(qetriage.cluster, "__version__", "99.0")
+    monkeypatch.setattr(qetriage.cluster.dispatch, "__version__", "99.0")
     with pytest.raises(ClusterError, match=r"is refused: it has qetriage .*, not 99\.0"):
         connect(cluster.address, local)
 
