@@ -42,13 +42,13 @@ def postgres():
 
 
 def create_tables(run):
-    """Migrating takes minutes, so the result is kept for the next run."""
+    """Migrating takes a minute or more, so the result is kept for the next run."""
     dump = CACHE / "migrated.sql"
     if dump.exists():
         run("psql", "--quiet", "--set=ON_ERROR_STOP=1", "--file", dump)
-    else:
-        run(WEBLATE, "migrate", "--no-input")
-        dump.write_bytes(run("pg_dump"))
+    # With nothing left to migrate, this still prepares the site's data folder.
+    run(WEBLATE, "migrate", "--no-input")
+    dump.write_bytes(run("pg_dump"))
 
 
 @pytest.fixture(scope="session")
@@ -91,3 +91,5 @@ def site(tmp_path_factory, qetriage_port):
         finally:
             server.terminate()
             server.wait()
+    # Weblate only logs an add-on's exceptions.
+    assert "qetriage.needs_editing failed" not in Path(log.name).read_text("utf-8")

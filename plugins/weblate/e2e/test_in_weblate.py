@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from plugins.weblate.e2e.weblate_site import NEEDS_REWRITING, TRANSLATED
+from plugins.weblate.e2e.weblate_site import NEEDS_EDITING, TRANSLATED
 from tests.server.running import eventually, running_server
 
 MODEL = os.environ.get("E2E_MODEL", "labse")
@@ -48,7 +48,7 @@ class TestWithTheServerRunning:
         with site.page() as page:
             page.goto(german.editor("delivery"))
             shown = page.locator(".check-item", has_text="Flagged by qetriage").inner_text()
-            assert "3 days" in shown or "3 became 30" in shown
+            assert "3 became 30" in shown
             if screenshot := os.environ.get("E2E_SCREENSHOT"):
                 page.screenshot(path=screenshot)
             page.locator("textarea.translation-editor").first.fill(RIGHT_DELIVERY)
@@ -76,6 +76,7 @@ class TestWithTheServerRunning:
         addon = german.install_addon()
         assert german.names("state:needs-editing") == {"delivery"}
         assert german.names("is:automatically-translated") == {"welcome", "delivery"}
+        assert german.download().count('state="needs-translation"') == 1
 
         german.save("delivery", STRINGS["delivery"][1])
         site.call("POST", f"addons/{addon}/trigger/")
@@ -87,11 +88,9 @@ class TestWithTheServerRunning:
         german = site.add_component("later", "xliff", "de.xlf", xliff(empty))
         german.install_addon()
         request = {"mode": "translate", "q": "state:empty", "auto_source": "others", "threshold": 80}
-        site.call(
-            "POST", "translations/shop/later/de/autotranslate/", data=request | {"component": "earlier"}
-        )
+        site.call("POST", "translations/shop/later/de/autotranslate/", data=request)
         states = {name: unit["state"] for name, unit in german.search().items()}
-        assert states == {"welcome": TRANSLATED, "delivery": NEEDS_REWRITING, "password": NEEDS_REWRITING}
+        assert states == {"welcome": TRANSLATED, "delivery": NEEDS_EDITING, "password": NEEDS_EDITING}
 
 
 def test_an_outage_blocks_nothing_passes_nothing_and_is_made_up_for(site, qetriage_port):
@@ -103,7 +102,8 @@ def test_an_outage_blocks_nothing_passes_nothing_and_is_made_up_for(site, qetria
     german.save("delivery", "Ihr Paket wird innerhalb von 3 Tagen ankommen.")
     assert german.search()["welcome"]["target"] == ["Der Hund schläft seit Stunden unter dem Tisch."]
     assert german.names("check:qetriage_unchecked") == {"welcome", "delivery"}
-    assert german.names("check:qetriage") == FLAGGED
+    assert german.names("check:=qetriage") == FLAGGED
+    assert german.names("check:qetriage") == set(STRINGS)
 
     def all_checked():
         site.call("POST", f"addons/{addon}/trigger/")

@@ -5,7 +5,7 @@ import shutil
 import zipfile
 from contextlib import contextmanager
 
-TRANSLATED, NEEDS_REWRITING = 20, 11
+TRANSLATED, NEEDS_EDITING = 20, 10
 PATIENCE_MS = 300_000
 
 
@@ -20,9 +20,12 @@ class Site:
         self.call("POST", "projects/", data={"name": "Shop", "slug": "shop", "web": "https://example.com/"})
 
     def call(self, method, path, **content):
+        return self.fetch(method, path, **content).json()
+
+    def fetch(self, method, path, **content):
         response = self._api.fetch(f"{self._url}/api/{path}", method=method, **content)
         assert response.ok, response.text()[:2000]
-        return response.json()
+        return response
 
     def add_component(self, name, file_format, file_name, content):
         archive = io.BytesIO()
@@ -43,7 +46,7 @@ class Site:
     @contextmanager
     def page(self):
         with self._playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser:
-            page = browser.new_page(base_url=self._url, viewport={"width": 1280, "height": 760})
+            page = browser.new_page(base_url=self._url, viewport={"width": 1280, "height": 530})
             page.set_default_timeout(PATIENCE_MS)
             page.goto("/accounts/login/")
             page.fill("#id_username", "admin")
@@ -74,6 +77,9 @@ class Translation:
     def install_addon(self):
         path = f"components/shop/{self.name}/addons/"
         return self._site.call("POST", path, data={"name": "qetriage.needs_editing"})["id"]
+
+    def download(self):
+        return self._site.fetch("GET", f"translations/shop/{self.name}/de/file/").text()
 
     def editor(self, name):
         return self.search()[name]["web_url"]

@@ -9,7 +9,7 @@ from weblate.addons.events import AddonEvent, AddonEventOutcome
 from weblate.checks.models import CHECKS
 from weblate.trans.actions import ActionEvents
 from weblate.trans.models import Unit
-from weblate.utils.state import STATE_NEEDS_REWRITING, STATE_TRANSLATED
+from weblate.utils.state import STATE_FUZZY, STATE_TRANSLATED
 
 from qetriage_weblate.checks import QetriageCheck, UncheckedCheck
 
@@ -51,10 +51,14 @@ class QetriageAddon(BaseAddon):
     def component_update(self, component: Component, **_: Any) -> None:
         self._mark(_units(component))
 
-    def daily_component(self, component: Component, **_: Any) -> AddonEventOutcome | None:
+    def daily_component(
+        self, component: Component, activity_log_id: int | None = None
+    ) -> AddonEventOutcome | None:
         return self._check_again(component, _units(component).filter(check__name=UNCHECKED))
 
-    def manual_component(self, component: Component, **_: Any) -> AddonEventOutcome | None:
+    def manual_component(
+        self, component: Component, activity_log_id: int | None = None
+    ) -> AddonEventOutcome | None:
         units = _units(component)
         stale = units.filter(automatically_translated=True) | units.filter(check__name=UNCHECKED)
         return self._check_again(component, stale.distinct())
@@ -79,7 +83,7 @@ class QetriageAddon(BaseAddon):
             # A translator may have saved it while we waited for the lock.
             if _is_raw_machine_translation(unit):
                 unit.store_old_unit(unit)
-                unit.state = STATE_NEEDS_REWRITING
+                unit.state = STATE_FUZZY
                 # Unit.translate would record the string as no longer automatic, and apply autofixes.
                 unit.save_backend(self.user, propagate=False, change_action=ActionEvents.MARKED_EDIT)
 
