@@ -12,6 +12,7 @@ MOST_FINDINGS = 4
 # Pointing at nearly every word points at none.
 MOST_OF_THE_TEXT = 0.7
 WORTH_A_DOUBT = 0.25
+PROBABLE = 0.55  # below this the odds read "5 in 10"
 
 _ACTIONS = {
     "probably-wrong": "Retranslate",
@@ -31,7 +32,7 @@ def model_reasons(segment: Segment, estimate: Estimate, verdict: Verdict, rules:
     """Why the model flags a segment: how sure it is, then the kind of error if it can tell."""
     if verdict is Verdict.SCRATCH:
         first = Reason("probably-worthless", _worthless(estimate.worthless_risk))
-    elif estimate.risk > 0.5:
+    elif estimate.risk > PROBABLE:
         first = Reason("probably-wrong", f"probably wrong ({_odds(estimate.risk)})")
     elif estimate.risk >= min(WORTH_A_DOUBT, rules.flag_risk):
         first = Reason("may-be-wrong", f"may be wrong ({_odds(estimate.risk)})")
@@ -73,7 +74,7 @@ def write_note(
 
 
 def _worthless(chance: float) -> str:
-    likelihood = "very probably" if chance >= 0.75 else "probably" if chance > 0.5 else "may be"
+    likelihood = "very probably" if chance >= 0.75 else "probably" if chance > PROBABLE else "may be"
     return f"{likelihood} unusable ({_odds(chance)})"
 
 
@@ -95,7 +96,8 @@ def _first_few(findings: Sequence[Finding]) -> list[str]:
 
 def _quotes(text: str, spans: Sequence[Span]) -> str:
     """Whole stretches only, since the editor plugins search for them in the text."""
-    if sum(span.end - span.start for span in spans) > MOST_OF_THE_TEXT * len(text):
+    covered = {at for span in spans for at in range(span.start, span.end) if text[at].isalnum()}
+    if len(covered) > MOST_OF_THE_TEXT * sum(map(str.isalnum, text)):
         return ""
     gravest = sorted(spans, key=lambda span: span.severity == "minor")
     stretches = (text[span.start : span.end].strip() for span in gravest)

@@ -43,7 +43,9 @@ def decide(
         verdict = Verdict.SCRATCH
     elif risky or worst == "serious":
         verdict = Verdict.RETRANSLATE
-    elif not findings and estimate.risk <= rules.good_risk and estimate.score >= rules.good_score:
+    elif findings or _may_be_untranslated(segment):
+        verdict = Verdict.POST_EDIT
+    elif estimate.risk <= rules.good_risk and estimate.score >= rules.good_score:
         verdict = Verdict.GOOD
     else:
         verdict = Verdict.POST_EDIT
@@ -63,7 +65,7 @@ def decide(
 def allow_for_copies(
     segment: Segment, estimate: Estimate, findings: Sequence[Finding], options: CheckOptions
 ) -> Estimate:
-    """The model learned that a copy is bad, which is untrue where there is little or nothing to translate."""
+    """The model may take a copy for bad, which is untrue where there is little or nothing to translate."""
     if any(finding.weight != "doubtful" for finding in findings):
         return estimate
     variants = languages.copy_is_right(segment.pair)
@@ -100,6 +102,11 @@ def _at_least(estimate: Estimate, bound: Estimate) -> Estimate:
         omitted=(),
         kind=None,
     )
+
+
+def _may_be_untranslated(segment: Segment) -> bool:
+    """Neither a check nor the model can tell a name, which stays, from a heading that was passed over."""
+    return is_copy(segment) and has_words(segment.source) and not languages.copy_is_right(segment.pair)
 
 
 def _only_names_and_codes(segment: Segment, options: CheckOptions) -> bool:

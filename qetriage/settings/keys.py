@@ -57,8 +57,8 @@ class Rules(BaseModel):
     flag_risk: Chance = 1 / 3
     # Work from scratch throws the target away, so it takes much more than an even chance.
     scratch_risk: Chance = 0.8
-    good_risk: Chance = 0.05
-    good_score: Percent = 80
+    good_risk: Chance = 0.03
+    good_score: Percent = 85
     disabled_checks: Annotated[tuple[str, ...], BeforeValidator(_words), AfterValidator(_known_checks)] = ()
     glossary: Path | None = None
     do_not_translate: Path | None = None

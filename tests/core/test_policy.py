@@ -23,6 +23,7 @@ def outcomes(result):
         (Estimate(70, 0.02), "post-edit", ""),
         (Estimate(60, 0.33), "post-edit", ""),
         (Estimate(55, 0.4), "retranslate", "Check or retranslate: may be wrong (4 in 10)"),
+        (Estimate(50, 0.52), "retranslate", "Check or retranslate: may be wrong (5 in 10)"),
         (Estimate(35, 0.7), "retranslate", "Retranslate: probably wrong (7 in 10)"),
         (Estimate(20, 0.99, 0.6), "retranslate", "Retranslate: probably wrong (more than 9 in 10)"),
         (HOPELESS, "scratch", "Translate from scratch: very probably unusable (9 in 10)"),
@@ -86,9 +87,13 @@ def test_a_copy_is_right_between_variants_of_one_language():
 
 def test_a_copy_is_right_where_there_is_nothing_to_translate(here):
     terms = write(here / "terms.txt", "Steady Heat\n")
-    assert judged(("https://example.com/parts",) * 2, HOPELESS).verdict == "good"
-    assert judged(("Steady Heat",) * 2, HOPELESS, do_not_translate=terms).verdict == "good"
+    assert judged(("https://example.com/parts",) * 2, HOPELESS).verdict == "post-edit"
+    assert judged(("Steady Heat",) * 2, HOPELESS, do_not_translate=terms).verdict == "post-edit"
     assert judged(("Steady Heat",) * 2, HOPELESS).verdict == "scratch"
+
+
+def test_a_copied_heading_is_never_called_good():
+    assert judged(("Safety Instructions",) * 2, SPLENDID).verdict == "post-edit"
 
 
 def test_each_skip_has_its_reason(here):
