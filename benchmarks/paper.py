@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from benchmarks.data import add_data_option, read_set, translations
 from qetriage.estimator import load_estimator
 from qetriage.estimator.estimating import Estimator
-from qetriage.learning import predictors, train
+from qetriage.estimator.label_head import SCORE_COLUMN
+from qetriage.learning import train
 from qetriage.learning.baseline import Examples, fit_learner
 from qetriage.learning.choices import Learner, Remedy
 from qetriage.learning.evaluate import assess
@@ -78,15 +80,23 @@ def length_alone(fitting: Rows, test: Rows) -> Result:
     return "Source length alone", Predictions("length", line(np.array(list(map(len, test.sources)))), True)
 
 
-def ours(estimator: Estimator, fitting: Rows, test: Rows, label: Label) -> Iterator[Result]:
+@cache
+def features_of(estimator: Estimator, texts: tuple[Translation, ...]) -> np.ndarray:
     with progress_bar("Encoding") as progress:
-        yield f"`{estimator.name}` as shipped", predictors.from_estimator(test, estimator, label, progress)
-        features = estimator.features(fitting.translations, progress(len(fitting)))
-    head = train.fit(fitting, features, label, estimator.name).head
-    machine, edited = (
-        head.scale.to_label(head.regression.predict(estimator.features(texts)))
-        for texts in (test.translations, [Translation(row.source, row.post_edit) for row in test.items])
+        return estimator.features(texts, progress(len(texts)))
+
+
+def ours(estimator: Estimator, fitting: Rows, test: Rows, label: Label) -> Iterator[Result]:
+    post_edits = [Translation(row.source, row.post_edit) for row in test.items]
+    known, unseen, corrected = (
+        features_of(estimator, tuple(texts))
+        for texts in (fitting.translations, test.translations, post_edits)
     )
+    scores, edited = (features[:, SCORE_COLUMN].astype(float) for features in (unseen, corrected))
+    shipped = Predictions("shipped", scores, False, is_score=True, post_edits=_where_corrected(test, edited))
+    yield f"`{estimator.name}` as shipped, rescaled", shipped
+    head = train.fit(fitting, known, label, estimator.name).head
+    machine, edited = (head.scale.to_label(head.regression.predict(each)) for each in (unseen, corrected))
     trained = Predictions("trained", machine, True, post_edits=_where_corrected(test, edited))
     yield f"`{estimator.name}` after `train` (stretch {head.scale.stretch:g})", trained
 

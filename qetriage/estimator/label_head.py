@@ -16,36 +16,15 @@ FORMAT = 1
 DESCRIPTION = "label.json"
 WEIGHTS = "label.safetensors"
 SCORE_COLUMN, RISK_COLUMN = 0, 1
-_ROWS_AT_ONCE = 2048
-
-
-def gaussian_kernel(points: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    squared = (points**2).sum(1)[:, None] + (landmarks**2).sum(1) - 2 * points @ landmarks.T
-    return np.exp(-np.maximum(squared, 0))
 
 
 @dataclass(frozen=True)
 class Regression:
-    """A linear function plus Gaussian bumps at some of the training rows."""
-
-    mean: np.ndarray
-    scale: np.ndarray  # of each feature inside the bumps
-    landmarks: np.ndarray
-    heights: np.ndarray
     slopes: np.ndarray
     intercept: np.ndarray  # one number
 
     def predict(self, features: np.ndarray) -> np.ndarray:
-        centred = features.astype(float) - self.mean
-        values = centred @ self.slopes + self.intercept
-        landmarks = self.landmarks.astype(float)
-        for start in range(0, len(values), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            values[rows] += gaussian_kernel(centred[rows] * self.scale, landmarks) @ self.heights
-        return values
-
-    def arrays(self) -> dict[str, np.ndarray]:
-        return {name: np.ascontiguousarray(array) for name, array in asdict(self).items()}
+        return features.astype(float) @ self.slopes + self.intercept
 
 
 @dataclass(frozen=True)
@@ -94,7 +73,7 @@ class LabelHead:
     def apply(self, features: np.ndarray, estimates: list[Estimate]) -> list[Estimate]:
         if not estimates:
             return []
-        if features.shape[1] != len(self.regression.mean):
+        if features.shape[1] != len(self.regression.slopes):
             raise ModelError(f"{WEIGHTS} was trained with another model than the one beside it. Train again")
         values = self.regression.predict(features)
         risks = np.array([estimate.risk for estimate in estimates])
@@ -116,7 +95,7 @@ class LabelHead:
             "calibration": asdict(self.calibration) if self.calibration else None,
             "bad_limit": self.bad_limit,
         }
-        (folder / WEIGHTS).write_bytes(save(self.regression.arrays()))
+        (folder / WEIGHTS).write_bytes(save(asdict(self.regression)))
         (folder / DESCRIPTION).write_bytes(json.dumps(description, indent=1).encode())
 
 

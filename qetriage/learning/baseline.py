@@ -8,9 +8,10 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load, save
+from scipy.spatial.distance import cdist
 
 from qetriage.errors import ModelError
-from qetriage.estimator.label_head import UNREADABLE, Regression, read_description
+from qetriage.estimator.label_head import UNREADABLE, read_description
 from qetriage.learning.choices import Learner, Remedy
 from qetriage.learning.labels import TIMES, Label, named
 from qetriage.learning.quest import LanguageModel, Resources
@@ -21,6 +22,21 @@ _WEIGHTS = "baseline.safetensors"
 _COUNTS = "baseline-counts.json.gz"
 _GAMMA = 0.01  # Weka's default, which the paper kept
 _DEPTH = 16
+_ROWS_AT_ONCE = 1000
+
+
+@dataclass(frozen=True)
+class SupportVectors:
+    mean: np.ndarray
+    scale: np.ndarray
+    vectors: np.ndarray
+    heights: np.ndarray
+    intercept: np.ndarray
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        parts = np.array_split((features - self.mean) * self.scale, len(features) // _ROWS_AT_ONCE + 1)
+        sums = [np.exp(-cdist(part, self.vectors, "sqeuclidean")) @ self.heights for part in parts]
+        return np.concatenate(sums) + self.intercept
 
 
 @dataclass(frozen=True)
@@ -41,9 +57,6 @@ class Forest:
             nodes = np.where(goes_left, self.left[nodes], self.right[nodes])
         return self.value[nodes].mean(1)
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        return asdict(self)
-
 
 def _fit_forest(features: np.ndarray, labels: np.ndarray) -> Forest:
     from sklearn.ensemble import RandomForestRegressor
@@ -62,7 +75,7 @@ def _fit_forest(features: np.ndarray, labels: np.ndarray) -> Forest:
     return Forest(roots, np.maximum(feature, 0), threshold, left, right, value)
 
 
-def _fit_svr(features: np.ndarray, labels: np.ndarray) -> Regression:
+def _fit_svr(features: np.ndarray, labels: np.ndarray) -> SupportVectors:
     from sklearn.svm import SVR
 
     mean, deviation = features.mean(0), features.std(0)
@@ -70,7 +83,7 @@ def _fit_svr(features: np.ndarray, labels: np.ndarray) -> Regression:
     centre, spread = labels.mean(), labels.std() or 1.0
     svr = SVR(C=1, gamma=1, epsilon=0.001).fit((features - mean) * scale, (labels - centre) / spread)
     heights, intercept = svr.dual_coef_[0] * spread, svr.intercept_ * spread + centre
-    return Regression(mean, scale, svr.support_vectors_, heights, np.zeros(len(mean)), intercept)
+    return SupportVectors(mean, scale, np.ascontiguousarray(svr.support_vectors_), heights, intercept)
 
 
 def balanced_rows(labels: np.ndarray) -> np.ndarray:
@@ -105,7 +118,7 @@ class Examples:
 
 def fit_learner(
     examples: Examples, learner: Learner = Learner.SVR, remedy: Remedy | None = None
-) -> Regression | Forest:
+) -> SupportVectors | Forest:
     if remedy is Remedy.BALANCED:
         examples = examples.only(balanced_rows(examples.labels))
     features, labels = examples.features, examples.labels
@@ -122,7 +135,7 @@ class Baseline:
     label: str
     lower_is_better: bool
     resources: Resources
-    learner: Regression | Forest
+    learner: SupportVectors | Forest
 
     def save(self, folder: Path) -> None:
         description = {
@@ -133,7 +146,7 @@ class Baseline:
         }
         counts = [self.resources.source.counts, self.resources.target.counts, self.resources.translations]
         (folder / _COUNTS).write_bytes(gzip.compress(json.dumps(counts).encode(), 6, mtime=0))
-        (folder / _WEIGHTS).write_bytes(save(self.learner.arrays()))
+        (folder / _WEIGHTS).write_bytes(save(asdict(self.learner)))
         (folder / DESCRIPTION).write_bytes(json.dumps(description, indent=1).encode())
 
 
@@ -143,7 +156,7 @@ def load_baseline(folder: Path) -> Baseline | None:
     try:
         description = read_description(folder / DESCRIPTION, FORMAT)
         source, target, translations = json.loads(gzip.decompress((folder / _COUNTS).read_bytes()))
-        kind = Forest if Learner(description["learner"]) is Learner.TREES else Regression
+        kind = Forest if Learner(description["learner"]) is Learner.TREES else SupportVectors
         return Baseline(
             description["label"],
             description["lower_is_better"],

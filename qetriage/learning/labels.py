@@ -18,8 +18,8 @@ HEAVY_EFFORT = 2.5
 RATINGS = {"da", "esa", "rating", "ratings"}
 EDIT_RATES = {"hter", "ter"}
 TIMES = {"time", "seconds", "secs", "minutes", "duration"}
-FAULTS = {"critical", "hallucination", "omission", "bad", "error", "errors", "penalty", "risk"}
-_LOWER = EDIT_RATES | TIMES | FAULTS | {"edits", "distance", "keystrokes", "cost"}
+_FAULTS = {"critical", "hallucination", "omission", "bad", "error", "errors", "penalty", "risk"}
+_LOWER = EDIT_RATES | TIMES | _FAULTS | {"edits", "distance", "keystrokes", "cost"}
 _HIGHER = RATINGS | {"quality", "adequacy", "fluency", "bleu", "chrf"}
 
 
@@ -88,7 +88,7 @@ def _is_effort(name: str, values: np.ndarray) -> bool:
     return named(name, {"effort"}) and values.min() >= 1 and values.max() <= 5
 
 
-def implied_direction(name: str, values: np.ndarray) -> bool | None:
+def _implied_direction(name: str, values: np.ndarray) -> bool | None:
     """True when lower is better, and None when the name does not tell."""
     # Effort on another scale than 1 to 5, and a positive MQM, are used both ways round.
     higher = named(name, _HIGHER) or _is_effort(name, values) or (named(name, {"mqm"}) and values.max() <= 0)
@@ -109,7 +109,7 @@ class LabelRequest:
             raise UsageError("--bad needs a number on the label's scale")
         if self.lower_is_better is not None:
             label = Label(self.name, self.lower_is_better, "option")
-        elif (implied := implied_direction(self.name, values)) is not None:
+        elif (implied := _implied_direction(self.name, values)) is not None:
             label = Label(self.name, implied, "name")
         else:
             label = Label(self.name)

@@ -9,7 +9,7 @@ from qetriage.errors import InputError
 from qetriage.estimator.estimating import Estimator
 from qetriage.learning.baseline import Baseline
 from qetriage.learning.choices import BASELINE
-from qetriage.learning.labels import Label, implied_direction
+from qetriage.learning.labels import EDIT_RATES, RATINGS, TIMES, Label, named
 from qetriage.learning.rows import Rows
 from qetriage.messages import Progress
 from qetriage.segment import Translation
@@ -52,13 +52,19 @@ def from_columns(rows: Rows, columns: Columns, label: Label) -> Predictions:
     if post_edits is not None:
         post_edits[[bool(row.post_edit) and not row.was_corrected for row in rows.items]] = np.nan
     is_score = column_key(columns.predictions) == "score" and values.min() >= 0 and 20 < values.max() <= 100
-    direction = False if is_score else implied_direction(columns.predictions, values)
+    direction = False if is_score else _direction(columns.predictions)
     opposed = direction is not None and direction != label.lower_is_better
     same_scale = not opposed and _could_be_labels(values, rows.labels)
     lower_is_better = label.lower_is_better and same_scale if direction is None else direction
     return Predictions(
         f"column {columns.predictions}", values, same_scale, lower_is_better, is_score, risk, post_edits
     )
+
+
+def _direction(name: str) -> bool | None:
+    """True when a column of predictions is named for something of which less is better."""
+    lower, higher = named(name, EDIT_RATES | TIMES | {"risk"}), named(name, RATINGS)
+    return None if lower == higher else lower
 
 
 def _could_be_labels(values: np.ndarray, labels: np.ndarray) -> bool:

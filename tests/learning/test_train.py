@@ -149,8 +149,8 @@ def test_too_little_to_learn_from_is_refused(train, tmp_path, rows, cause):
 
 def test_a_label_head_of_format_1_opens():
     [estimate] = applied(load_label_head(SAMPLES / "label-1"), np.array([[60.0, -1.0, 0.5]]))
-    # By hand: the value is 3 + 0.1 - 0.5 + exp(-0.25), which is then stretched by 1.5 about 3.
-    assert (estimate.predicted, estimate.risk) == pytest.approx((3.568201, 0.201202), abs=1e-5)
+    # By hand: the value is 2.5 + 0.6 - 0.5 + 0.8, which is then stretched by 1.5 about 3.
+    assert (estimate.predicted, estimate.risk) == pytest.approx((3.6, 0.197816), abs=1e-5)
 
 
 @pytest.mark.parametrize(("content", "cause"), [('{"format": 2}', "newer qetriage"), ("[", "damaged")])
