@@ -12,7 +12,7 @@ from typing import Any
 
 from qetriage import __version__
 from qetriage.cluster.on_worker import Wanted, estimate
-from qetriage.cluster.roll import SECONDS_BETWEEN_ROLL_CALLS, Roll
+from qetriage.cluster.roll import SECONDS_BETWEEN_ROLL_CALLS, Member, Roll
 from qetriage.errors import InputError, ModelError, UsageError
 from qetriage.estimator import SHIPPED, model_folder
 from qetriage.estimator.estimating import Batch, Estimator
@@ -38,7 +38,7 @@ def connect(address: str, estimator: Estimator) -> Estimator:
 class _Sent:
     batch: Batch
     future: Future[list[Estimate]]
-    workers: frozenset[str]  # those that could take it then
+    workers: frozenset[Member]  # those that could take it then
     attempt: int
 
 
@@ -55,7 +55,9 @@ class Cluster:
             self._open()
         in_flight: deque[_Sent] = deque()
         for batch in batches:
-            while len(in_flight) >= BATCHES_PER_THREAD * max(1, sum(self._roll.admitted.values())):
+            while len(in_flight) >= BATCHES_PER_THREAD * max(
+                1, sum(member.threads for member in self._roll.admitted)
+            ):
                 yield self._next_result(in_flight)
             in_flight.append(self._send(batch))
         while in_flight:
@@ -82,7 +84,7 @@ class Cluster:
             self._check()
         # As one callable, or Dask would search the text for keys of its own.
         future = self._executor.submit(partial(estimate, self._wanted, batch))
-        return _Sent(batch, future, frozenset(workers), attempt)
+        return _Sent(batch, future, workers, attempt)
 
     def _send_stranded_again(self, in_flight: deque[_Sent]) -> None:
         """Dask never wakes a task that was left without a worker for one that gains the resource later."""
@@ -105,7 +107,9 @@ class Cluster:
         except CancelledError:
             raise self._failure("the scheduler dropped the work; run again when it is back") from None
         except Exception as error:
-            raise self._failure(f"a worker failed with {type(error).__name__}; see its log") from None
+            raise self._failure(
+                f"a task failed with {type(error).__name__}; see the cluster's logs"
+            ) from None
 
     def _check(self) -> None:
         roll = self._roll

@@ -3,7 +3,7 @@
 import threading
 import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from qetriage import __version__
 from qetriage.cluster.on_worker import Wanted, admit
@@ -12,17 +12,24 @@ from qetriage.messages import say
 SECONDS_BETWEEN_ROLL_CALLS = 1
 
 
+class Member(NamedTuple):
+    address: str
+    scratch_folder: str  # new at each start, so it tells a restarted worker from the one before
+    threads: int
+
+
 class Roll(threading.Thread):
     """Admits or refuses each worker as it joins."""
 
     def __init__(self, client: Any, wanted: Wanted) -> None:
         super().__init__(daemon=True)
-        self.admitted: dict[str, int] = {}  # address -> threads
+        self.admitted: frozenset[Member] = frozenset()
         self.only_refused = ""
         self.empty_since: float | None = None
         self.first_call = threading.Event()
         self._client, self._wanted = client, wanted
-        self._refusals: dict[str, str] = {}  # by address; empty for a worker that was admitted
+        self._present: set[Member] = set()
+        self._refusals: dict[Member, str] = {}  # empty for a worker that was admitted
 
     def run(self) -> None:
         while self._client.status == "running":
@@ -33,32 +40,34 @@ class Roll(threading.Thread):
         self.first_call.set()
 
     def _call(self) -> None:
-        threads = self._client.nthreads()
-        self._refusals = {address: why for address, why in self._refusals.items() if address in threads}
-        if joined := [address for address in threads if address not in self._refusals]:
+        listed = self._client.sync(self._client.scheduler.identity, n_workers=-1)["workers"]
+        present = {Member(address, w["local_directory"], w["nthreads"]) for address, w in listed.items()}
+        if present - self._present:
             self.empty_since = None  # a first download may take longer than we would wait for nobody
-        news = self._examine(joined)
-        self._refusals |= news
-        self.admitted = {address: threads[address] for address, why in self._refusals.items() if not why}
+        self._present = present
+        news = self._examine(present - self._refusals.keys())
+        self._refusals = {member: why for member, why in self._refusals.items() if member in present} | news
+        self.admitted = frozenset(member for member, why in self._refusals.items() if not why)
         if self.admitted:
             self.empty_since, self.only_refused = None, ""
             for why in filter(None, news.values()):
                 say(f"{why}; the other workers go on")
-        elif self.empty_since is None:
-            self.empty_since = time.monotonic()
-        # Later on, a good worker may only be restarting.
-        if not self.admitted and (not self.first_call.is_set() or news):
-            self.only_refused = next(iter(self._refusals.values()), "")
+            return
+        self.empty_since = self.empty_since or time.monotonic()
+        if news:  # not when the last good worker has left, which may only be restarting
+            self.only_refused = next(iter(news.values()))
 
-    def _examine(self, addresses: list[str]) -> dict[str, str]:
-        answers = (
-            self._client.run(admit, self._wanted, workers=addresses, on_error="return") if addresses else {}
-        )
+    def _examine(self, members: set[Member]) -> dict[Member, str]:
+        if not members:
+            return {}
+        addresses = [member.address for member in members]
+        answers = self._client.run(admit, self._wanted, workers=addresses, on_error="return")
         verdicts = {}
-        for address, answer in answers.items():
+        for member in members:
+            answer = answers[member.address]
             if isinstance(answer, OSError):  # out of reach; it is asked again if it stays
                 continue
             if not isinstance(answer, str):
                 answer = f"it cannot run qetriage {__version__} ({type(answer).__name__}); install that there"
-            verdicts[address] = answer and f"worker {address} is refused: {answer}"
+            verdicts[member] = answer and f"worker {member.address} is refused: {answer}"
         return verdicts

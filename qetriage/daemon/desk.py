@@ -4,7 +4,7 @@ import logging
 import time
 from dataclasses import asdict
 
-from qetriage.daemon.error_file import explain_os_error, write_error_file
+from qetriage.daemon.error_file import explain_os_error, remove_error_file, write_error_file
 from qetriage.daemon.layout import Folder
 from qetriage.daemon.ledger import FINISHED, UNFINISHED, Entry, Ledger, State
 from qetriage.daemon.protocol import Cause, Done, Failure, Job, Outcome, Plain
@@ -26,7 +26,7 @@ def backoff(attempts: int) -> float:
 
 class Desk:
     def __init__(self, folder: Folder, ledger: Ledger, settle: float) -> None:
-        self.folder, self._ledger, self._settle = folder, ledger, settle
+        self.folder, self._ledger, self.settle = folder, ledger, settle
         self.id = ledger.folder_id(folder.root, folder.out)
         self.revision = 0  # rises whenever the list of jobs would look different
 
@@ -73,6 +73,8 @@ class Desk:
         if entry.stamp == stamp and entry.state in FINISHED:
             return entry
         if entry.stamp != stamp:
+            if entry.interrupted and entry.state != State.WORKING:
+                entry.digest = ""  # the result in place may be that of a version that was never recorded
             if entry.state != State.SETTLING or not entry.arrived:
                 entry.arrived = time.time()
             entry.stamp, entry.size, entry.attempts, entry.crashes = stamp, size_of(stamp), 0, 0
@@ -84,8 +86,11 @@ class Desk:
     def _lose(self, entries: list[Entry], scan: Scan) -> None:
         kept, dropped = [], []
         for entry in entries:
-            if entry.state == State.WORKING:
+            if entry.state in (State.RETRYING, State.BLOCKED):
+                remove_error_file(self.folder, entry.name)  # it says that we keep trying
+            if entry.state != State.DONE:
                 entry.stamp = ""
+            if entry.state == State.WORKING:
                 kept.append(entry)
             elif entry.digest:
                 # Files that a restore has yet to bring back were not taken out by anyone.
@@ -112,7 +117,7 @@ class Desk:
         return queued + [entry for entry in again if not now < entry.due <= horizon]
 
     def begin(self, entry: Entry) -> Job:
-        digest = "" if entry.requested or entry.interrupted else entry.digest
+        digest = "" if entry.requested else entry.digest
         job = Job(
             self.folder,
             entry.name,
@@ -139,7 +144,7 @@ class Desk:
         if isinstance(outcome, Done):
             self._record(entry, job, outcome)
         elif outcome is Plain.SAME_CONTENT:
-            entry.state, entry.reason = State.DONE, ""
+            entry.state, entry.reason, entry.interrupted = State.DONE, "", False
         elif isinstance(outcome, Failure) and not changed:
             self._fail(entry, job, outcome)
         if changed:
@@ -159,7 +164,7 @@ class Desk:
 
     @property
     def _grace(self) -> float:
-        return QUIET_PERIODS_BEFORE_FAILING * self._settle
+        return QUIET_PERIODS_BEFORE_FAILING * self.settle
 
     def _fail(self, entry: Entry, job: Job, failure: Failure) -> None:
         cause, news = failure.cause, failure.reason != entry.reason
@@ -168,7 +173,7 @@ class Desk:
         entry.reason, entry.due = failure.reason, time.time() + backoff(entry.attempts)
         entry.state = State.BLOCKED if cause in (Cause.UNWRITABLE, Cause.SETUP) else State.RETRYING
         if cause == Cause.BAD_FILE and entry.attempts == 1:
-            entry.due = time.time() + self._grace - self._settle
+            entry.due = time.time() + self._grace - self.settle
             return
         final = cause == Cause.BAD_FILE or entry.crashes >= MAX_CRASHES
         if cause == Cause.BAD_FILE:

@@ -1,7 +1,9 @@
 """`NAME.error.txt`, in words for whoever dropped the file."""
 
 import errno
+from contextlib import suppress
 
+from qetriage.daemon.layout import Folder
 from qetriage.daemon.ledger import printable
 from qetriage.daemon.protocol import Cause, Failure, Job
 from qetriage.messages import one_line
@@ -45,3 +47,9 @@ def write_error_file(job: Job, failure: Failure, *, final: bool) -> None:
     job.folder.make_destinations()
     text = "\n\n".join(one_line(printable(paragraph)) for paragraph in paragraphs) + "\n"
     write_atomically(job.folder.error_file(job.name), text.encode("utf-8"))
+
+
+def remove_error_file(folder: Folder, name: str) -> None:
+    """A note that someone has open must not make a good result count as unwritten."""
+    with suppress(OSError):
+        folder.error_file(name).unlink()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from qetriage.daemon.cores import CoreShare
-from qetriage.daemon.error_file import explain_os_error
+from qetriage.daemon.error_file import explain_os_error, remove_error_file
 from qetriage.daemon.models import WarmModels
 from qetriage.daemon.protocol import (
     Activity,
@@ -66,7 +66,7 @@ class Workbench:
         data = _read_unchanged(job)
         digest = hashlib.sha256(data).hexdigest()
         if digest == job.digest:
-            _remove_error_file(job)
+            remove_error_file(job.folder, job.name)
             return Plain.SAME_CONTENT
         _refuse_twin(job)
         result = self._triage(job, self._triager(job.path, job.folder.root), data)
@@ -167,11 +167,5 @@ def _publish(job: Job, result: Result) -> Published:
     published = None if job.requested else already_published(result, *place)
     if published is None or not (job.interrupted or published.output.exists()):
         published = publish(result, *place)
-    _remove_error_file(job)
+    remove_error_file(job.folder, job.name)
     return published
-
-
-def _remove_error_file(job: Job) -> None:
-    """A note that someone has open must not make a good result count as unwritten."""
-    with suppress(OSError):
-        job.folder.error_file(job.name).unlink()

@@ -194,8 +194,9 @@ class Ledger:
 
     def _select(self, condition: str, *values: object) -> Iterator[Entry]:
         for row in self._database.execute(f"{_SELECT} WHERE {condition}", values):
-            paths: dict[str, Any] = {column: os.fsdecode(row[column]) for column in _PATH_COLUMNS}
-            yield Entry(**dict(row) | paths | {"state": State(row["state"])})
+            paths = {column: os.fsdecode(row[column]) for column in _PATH_COLUMNS}
+            columns: dict[str, Any] = {**dict(row), **paths, "state": State(row["state"])}
+            yield Entry(**columns)
 
     def _write(self, statement: str, rows: Sequence[Any]) -> None:
         while rows:

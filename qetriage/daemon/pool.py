@@ -19,6 +19,8 @@ from qetriage.daemon.protocol import Activity, Job, Outcome, Progress, Share, Ta
 from qetriage.daemon.worker import serve
 
 WARM_WORKERS = 2
+MOST_WORKERS = 6
+BYTES_PER_SEGMENT = 200
 OVERTAKING_RATIO = 4  # a file this many times smaller than all that are running gets a further worker
 SMALLEST_OVERTAKEN_BYTES = 64_000
 LARGE_FILE_BYTES = 5_000_000  # its worker is replaced afterwards, to give the memory back
@@ -28,6 +30,7 @@ PUBLISHING_PATIENCE = 10
 BYTES_PER_LIMIT = 1_000_000
 SEGMENTS_PER_LIMIT = 50
 ENGINE_FACTOR = 20
+LONGEST_SILENCE = {Activity.STARTING: 300, Activity.LOADING: 6 * 3600}  # a first download may be that slow
 
 Message = Progress | Outcome | None  # None when the process has ended
 
@@ -41,7 +44,8 @@ class Worker:
         self.progress = Progress(Activity.STARTING)
         self.warm: dict[Folder, WarmUp] = {}
         self.cores = 0
-        self.seconds = 0.0  # of the current job, or else of idleness
+        self.seconds = 0.0  # that count against its job
+        self.silence = 0.0  # seconds since its last word
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self.process = context.Process(target=serve, args=(theirs, seat, *arguments))
@@ -59,8 +63,14 @@ class Worker:
         """Whether its file can be to blame if it dies or hangs now."""
         return self.progress.activity in (Activity.READING, Activity.SCORING, Activity.WRITING)
 
+    @property
+    def weight(self) -> int:
+        """Its file's size, or for a compressed package, the size that its segments suggest."""
+        size = self.task.size if isinstance(self.task, Job) else 0
+        return max(size, self.progress.total * BYTES_PER_SEGMENT)
+
     def begin(self, task: Task) -> None:
-        self.task, self.seconds = task, 0.0
+        self.task, self.seconds, self.silence = task, 0.0, 0.0
         self.progress = Progress(Activity.STARTING)
         self._send(task)
 
@@ -69,10 +79,13 @@ class Worker:
             self.cores = cores
             self._send(Share(cores))
 
-    def time_limit(self, base: float, job: Job) -> float:
+    def is_overdue(self, base_limit: float) -> bool:
         """Segments count once they are scored, so a job that hangs runs out soon however large it is."""
+        if not (self.at_fault and isinstance(self.task, Job)):
+            return self.task is not None and self.silence > LONGEST_SILENCE[self.progress.activity]
         per_segment = (ENGINE_FACTOR if self.progress.slow_engine else 1) / SEGMENTS_PER_LIMIT
-        return base * (1 + job.size / BYTES_PER_LIMIT + self.progress.done * per_segment)
+        limits = 1 + self.task.size / BYTES_PER_LIMIT + self.progress.done * per_segment
+        return self.seconds > base_limit * limits
 
     def _send(self, message: Task | Share) -> None:
         with suppress(OSError):  # it has died, and the listener is about to say so
@@ -104,11 +117,13 @@ class Pool:
         return [worker for worker in self.workers if worker.task is None]
 
     def overtaking_size(self) -> int:
-        """The largest file that is given a further worker. Sizes fall so fast that there are never many."""
+        """The largest file that may start although the warm workers are taken, or -1."""
         jobs = self.jobs()
-        smallest = min((job.size for job in jobs), default=0)
+        lightest = min((worker.weight for worker in self.workers if isinstance(worker.task, Job)), default=0)
         only_warming = not self.idle() and len(jobs) < len(self.workers)
-        return -1 if only_warming or smallest < SMALLEST_OVERTAKEN_BYTES else smallest // OVERTAKING_RATIO
+        if only_warming or lightest < SMALLEST_OVERTAKEN_BYTES or len(jobs) >= MOST_WORKERS:
+            return -1
+        return min(lightest // OVERTAKING_RATIO, *(job.size // 2 for job in jobs))
 
     def add(self) -> Worker:
         taken = {worker.seat for worker in self.workers}
@@ -117,8 +132,8 @@ class Pool:
         return self.workers[-1]
 
     def release(self, worker: Worker) -> None:
-        large = isinstance(worker.task, Job) and worker.task.size > LARGE_FILE_BYTES
-        worker.task, worker.progress, worker.seconds = None, Progress(Activity.IDLE), 0.0
+        large = worker.weight > LARGE_FILE_BYTES
+        worker.task, worker.progress, worker.silence = None, Progress(Activity.IDLE), 0.0
         if large:
             self.remove(worker)
 
@@ -130,25 +145,25 @@ class Pool:
     def share_cores(self) -> None:
         """Evenly, the smallest files first. With more jobs than cores, the largest pause."""
         jobs = [
-            (worker.task.size, worker.seat, worker) for worker in self.workers if isinstance(worker.task, Job)
+            (worker.weight, worker.seat, worker) for worker in self.workers if isinstance(worker.task, Job)
         ]
         for rank, (_, _, worker) in enumerate(sorted(jobs)):
             worker.allow(self._cores // len(jobs) + (rank < self._cores % len(jobs)))
 
     def overdue(self, base_limit: float) -> list[Worker]:
-        """The clock stands while a worker loads a model or is paused, and while the machine sleeps."""
+        """A job's clock stands while its worker loads a model or is paused, and while the machine sleeps."""
         now = time.monotonic()
         elapsed, self._last_tick = min(now - self._last_tick, 2.0), now
         for worker in list(self.workers):
-            if worker.task is None or (worker.at_fault and worker.cores):
+            worker.silence += elapsed
+            if worker.at_fault and worker.cores:
                 worker.seconds += elapsed
-            if worker.task is None and worker.seconds > SPARE_IDLE_SECONDS and worker.seat >= WARM_WORKERS:
+            if worker.task is None and worker.silence > SPARE_IDLE_SECONDS and worker.seat >= WARM_WORKERS:
                 self.remove(worker)
-        return [
-            worker
-            for worker in self.workers
-            if isinstance(worker.task, Job) and worker.seconds > worker.time_limit(base_limit, worker.task)
-        ]
+        return [worker for worker in self.workers if worker.is_overdue(base_limit)]
+
+    def is_writing(self) -> bool:
+        return any(worker.progress.activity == Activity.WRITING for worker in self.workers)
 
     def stop(self) -> None:
         """A result that is being written is finished. All other work waits for the next start."""

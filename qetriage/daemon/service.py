@@ -9,21 +9,20 @@ import sqlite3
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from qetriage.cores import allowed_cores
 from qetriage.daemon import claims
-from qetriage.daemon.desk import Desk, backoff
+from qetriage.daemon.desk import Desk
 from qetriage.daemon.index import Index
 from qetriage.daemon.layout import Folder, lay_out
 from qetriage.daemon.ledger import Ledger, printable
-from qetriage.daemon.lookout import Lookout
-from qetriage.daemon.pool import WARM_WORKERS, Message, Pool, Worker
-from qetriage.daemon.protocol import Cause, Failure, Job, Outcome, Progress, WarmUp
-from qetriage.daemon.pulse import SECONDS_BETWEEN_PULSES, FolderPulse, Pulse, WorkerPulse, write_pulse
-from qetriage.daemon.scan import Scan, Scanner
+from qetriage.daemon.pool import PUBLISHING_PATIENCE, WARM_WORKERS, Message, Pool, Worker
+from qetriage.daemon.protocol import Cause, Failure, Job, Outcome, Plain, Progress, WarmUp
+from qetriage.daemon.pulse import SECONDS_BETWEEN_PULSES, Pulse, WorkerPulse, write_pulse
+from qetriage.daemon.watched_folder import WatchedFolder
 from qetriage.errors import QetriageError, UsageError
 from qetriage.settings import load_settings
 
@@ -62,47 +61,35 @@ def watch(named: Sequence[Path], out: Path, options: Options) -> None:
         Daemon(folders, ledger, options, min(own.workers or allowed_cores(), allowed_cores())).run()
 
 
-@dataclass(slots=True)
-class _Watched:
-    desk: Desk
-    lookout: Lookout = field(init=False)
-    scan: Scan | None = None
-    model_problem: str = ""
-    model_failures: int = 0
-    model_due: float = 0.0
-
-    @property
-    def open(self) -> bool:
-        return self.scan is not None and self.scan.settings_settled and not self.scan.problem
-
-    @property
-    def problem(self) -> str:
-        return (self.scan.problem or self.model_problem or self.scan.warning) if self.scan else ""
-
-
 class Daemon:
     def __init__(self, folders: list[Folder], ledger: Ledger, options: Options, cores: int) -> None:
         self._ledger, self._options = ledger, options
         self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._watched = {folder: _Watched(Desk(folder, ledger, options.settle)) for folder in folders}
-        self._pool = Pool(options.state, options.flags, cores, functools.partial(self._post, self._hear))
-        self._index = Index(ledger, [watched.desk for watched in self._watched.values()])
-        self._pulse = Pulse(pid=os.getpid(), started=time.time())
         self._stopping = False
         self._last_ledger_complaint = self._last_pruning = -float("inf")
+        desks = [Desk(folder, ledger, options.settle) for folder in folders]
+        self._index = Index(ledger, desks)
+        self._index.refresh({})  # first, since it finds out whether another daemon writes there
+        self._watched = {
+            desk.folder: WatchedFolder(desk, options.flags, self._post, events=options.events)
+            for desk in desks
+        }
+        self._pool = Pool(options.state, options.flags, cores, functools.partial(self._post, self._hear))
+        self._pulse = Pulse(pid=os.getpid(), started=time.time())
         ledger.on_write_error = self._wait_for_ledger
 
     def run(self) -> None:
         for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), self._ask_to_stop)
-        self._index.refresh({})
+        for folder, watched in self._watched.items():
+            watched.lookout.start()
+            log.info("watching %s; results go to %s", folder.root, folder.output(""))
         try:
-            for watched in self._watched.values():
-                self._start_watching(watched)
             while not self._stopping:
                 self._read_inbox(TICK)
                 self._tick()
+            self._let_writers_finish()
         finally:
             jobs = self._pool.jobs()
             self._pool.stop()
@@ -112,16 +99,13 @@ class Daemon:
         self._beat(stopped=True)
         log.info("stopped")
 
+    def _let_writers_finish(self) -> None:
+        deadline = time.monotonic() + PUBLISHING_PATIENCE
+        while time.monotonic() < deadline and self._pool.is_writing():
+            self._read_inbox(TICK)
+
     def _ask_to_stop(self, *_: object) -> None:
         self._stopping = True
-
-    def _start_watching(self, watched: _Watched) -> None:
-        folder, options = watched.desk.folder, self._options
-        scanner = Scanner(folder, options.flags, options.settle, watched.desk.reopen())
-        tell = functools.partial(self._post, self._take_scan, watched)
-        watched.lookout = Lookout(folder, scanner, tell, events=options.events)
-        watched.lookout.start()
-        log.info("watching %s; results go to %s", folder.root, folder.output(""))
 
     def _post(self, handler: Callable[..., None], *arguments: object) -> None:
         self._inbox.put(functools.partial(handler, *arguments))
@@ -137,7 +121,7 @@ class Daemon:
             if not watched.lookout.is_alive():
                 raise QetriageError(f"{folder.root}: its scans have ended on the error above; start again")
         for worker in self._pool.overdue(self._options.time_limit):
-            self._lose(worker, f"it was stopped at its time limit, after {worker.seconds:.0f} seconds")
+            self._lose(worker, f"it was stopped at its time limit, while {worker.progress.activity}")
         if not self._stopping:
             while self._start_a_job():
                 pass
@@ -148,18 +132,6 @@ class Daemon:
             self._ledger.forget_gone(before=time.time() - GONE_FILES_KEPT_SECONDS)
         self._index.refresh({folder: watched.problem for folder, watched in self._watched.items()})
         self._beat()
-
-    def _take_scan(self, watched: _Watched, scan: Scan) -> None:
-        before, problem_before, watched.scan = watched.scan, watched.problem, scan
-        watched.desk.take(scan)
-        if before and before.settings_version != scan.settings_version:
-            watched.desk.unblock()
-            watched.model_due = 0.0
-        self._log_problem(watched, problem_before)
-
-    def _log_problem(self, watched: _Watched, before: str) -> None:
-        if watched.problem != before:
-            log.warning("%s: %s", watched.desk.folder.root, watched.problem or "working again")
 
     def _start_a_job(self) -> bool:
         desks = [watched.desk for watched in self._watched.values() if watched.open]
@@ -180,8 +152,7 @@ class Daemon:
 
     def _warm_up(self) -> None:
         for folder, watched in self._watched.items():
-            if watched.scan and watched.open and time.monotonic() >= watched.model_due:
-                task = WarmUp(folder, watched.scan.settings_version)
+            if task := watched.warm_up():
                 for worker in self._pool.idle():
                     if worker.warm.get(folder) != task or watched.model_problem:
                         worker.begin(task)
@@ -193,7 +164,7 @@ class Daemon:
             worker.process.join(1)
             self._lose(worker, f"its worker ended unexpectedly, with exit code {worker.process.exitcode}")
         elif isinstance(message, Progress):
-            worker.progress = message
+            worker.progress, worker.silence = message, 0.0
         else:
             self._conclude(worker, message)
             self._pool.release(worker)
@@ -211,26 +182,13 @@ class Daemon:
         if worker.at_fault:
             self._conclude(worker, Failure(Cause.CRASH, reason))
         else:
-            self._conclude(worker, Failure(Cause.SETUP, "a worker ended while it was loading the model"))
+            self._conclude(worker, Failure(Cause.SETUP, f"a worker ended while {worker.progress.activity}"))
 
     def _conclude(self, worker: Worker, outcome: Outcome) -> None:
-        if (task := worker.task) is None:
-            return
-        watched = self._watched[task.folder]
-        if isinstance(task, Job):
-            if watched.desk.end(task, outcome):
-                watched.lookout.look_again(task.name)
-            return
-        before = watched.problem
-        if isinstance(outcome, Failure):
-            watched.model_problem, watched.model_failures = outcome.reason, watched.model_failures + 1
-            watched.model_due = time.monotonic() + backoff(watched.model_failures)
-        else:
-            if watched.model_problem:
-                watched.desk.unblock()
-            watched.model_problem, watched.model_failures = "", 0
+        if (task := worker.task) is not None:
+            self._watched[task.folder].conclude(task, outcome)
+        if isinstance(task, WarmUp) and outcome is Plain.WARM:
             worker.warm[task.folder] = task
-        self._log_problem(watched, before)
 
     def _beat(self, *, stopped: bool = False) -> None:
         """Write the pulse at once for news, each second for progress, and otherwise seldom."""
@@ -241,7 +199,7 @@ class Daemon:
             at=now,
             stopped=stopped,
             problem=printable(self._index.problem),
-            folders=[_folder_pulse(watched) for watched in self._watched.values()],
+            folders=[watched.pulse() for watched in self._watched.values()],
             workers=[_worker_pulse(worker) for worker in self._pool.workers],
         )
         patience = 1 if pulse.workers != last.workers else SECONDS_BETWEEN_PULSES
@@ -258,15 +216,6 @@ class Daemon:
             self._last_ledger_complaint = time.monotonic()
             log.warning("%s; waiting until it can", message)
         time.sleep(1)
-
-
-def _folder_pulse(watched: _Watched) -> FolderPulse:
-    if (scan := watched.scan) is None:
-        return FolderPulse(id=watched.desk.id)
-    problem = printable(watched.problem)
-    return FolderPulse(
-        id=watched.desk.id, problem=problem, last_scan=scan.at, events=scan.events, ignored=scan.ignored
-    )
 
 
 def _worker_pulse(worker: Worker) -> WorkerPulse:

@@ -62,7 +62,7 @@ def request_again(state: Path, paths: Sequence[Path]) -> int:
     with closing(Ledger(state)) as ledger:
         roots = ledger.roots()
         watched = {folder.id: roots[folder.id] for folder in read_pulse(ledger).folders}
-        entries = {}
+        entries: dict[tuple[int, str], Entry] = {}
         for path in paths:
             found = [entry for entry in _entries_at(ledger, watched, _place(path)) if not entry.gone]
             if not found:
