@@ -33,9 +33,9 @@ def main() -> None:
     if arguments.write:
         write_atomically(estimator.folder / FILE_NAME, profile.model_dump_json(indent=1).encode() + b"\n")
     print(f"{estimator.name} {estimator.identity}\nbad: {profile.bad}\nnot good: {profile.not_good}")
-    for table in (figures.flags(jobs), figures.recall(jobs, profile), figures.audits(jobs)):
-        print(f"\n{table}", flush=True)
     print(f"\n{figures.coverage(jobs, without)}")
+    for table in (figures.flags(jobs), figures.recall(jobs, profile), figures.audits(jobs)):
+        print(f"\n{table}")
 
 
 main()

@@ -1,4 +1,8 @@
-"""Fits a job model by maximum likelihood, with each job's shift integrated out."""
+"""Fits a job model by maximum likelihood, with each job's shift integrated out.
+
+The likelihood is that of the counts which the summary states. That of single segments would follow
+the ranking within a job, which is far better than the ranking between jobs.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,76 +11,91 @@ import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import logsumexp
 
-from qetriage.reliability.counts import JobModel, sigmoid
+from qetriage.reliability.counts import JobModel, sigmoid, skewed
 
-_SHIFTS = np.linspace(-4, 4, 41)
+_SHIFTS = np.linspace(-3.5, 3.5, 29)
 _LOG_WEIGHTS = -(_SHIFTS**2) / 2 - logsumexp(-(_SHIFTS**2) / 2)
-_SPREADS = (0.2, 3.0)
-_BIN = 0.5
+_INTERCEPTS, _SLOPES, _SPREADS = (-4.0, 4.0), (0.3, 2.0), (0.2, 3.0)
+_LEVELS = 5
+# A larger job's likelihood would be too sharp for the grid of shifts.
+_LARGEST_COUNT = 250
 
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
-    """One job's segments, in bins of like evidence."""
+    """The counted parts of one job, such as its flags and the rest."""
 
     groups: frozenset[str]  # its pair and its domain
     widening: float
-    terms: np.ndarray  # a row for each bin, a column for each coefficient
+    weight: int
+    evidence: np.ndarray  # for each part, the means of equal slices of its sorted evidence
     sizes: np.ndarray
     failures: np.ndarray
 
     @classmethod
     def of(
-        cls, groups: Sequence[str], widening: float, evidence: np.ndarray, failed: np.ndarray
+        cls,
+        groups: Sequence[str],
+        widening: float,
+        evidence: np.ndarray,
+        failed: np.ndarray,
+        parts: Sequence[np.ndarray],
     ) -> "Outcomes":
-        _, bins, sizes = np.unique(np.round(evidence / _BIN), return_inverse=True, return_counts=True)
-        terms = np.column_stack([np.ones(len(sizes)), np.bincount(bins, evidence) / sizes])
-        return cls(frozenset(groups), widening, terms, sizes, np.bincount(bins, failed))
+        slices = [np.sort(evidence[part]) if part.any() else np.zeros(1) for part in parts]
+        levels = np.array([np.repeat(each, _LEVELS).reshape(_LEVELS, -1).mean(axis=1) for each in slices])
+        scale = min(1, _LARGEST_COUNT / len(failed))
+        sizes, failures = scale * np.array([(part.sum(), failed[part].sum()) for part in parts]).T
+        return cls(frozenset(groups), widening, len(failed), levels, sizes, failures)
 
 
 class _Likelihood:
-    def __init__(self, jobs: Sequence[Outcomes]) -> None:
-        lengths = [len(job.sizes) for job in jobs]
-        self.terms = np.concatenate([job.terms for job in jobs])
-        self._sizes = np.concatenate([job.sizes for job in jobs])[:, None]
-        self._failures = np.concatenate([job.failures for job in jobs])[:, None]
-        self._starts = np.cumsum([0, *lengths[:-1]])
-        self._job = np.repeat(np.arange(len(jobs)), lengths)
-        self._shifts = np.array([job.widening for job in jobs])[self._job, None] * _SHIFTS
+    """Its arrays run over jobs, parts, slices and shifts."""
+
+    def __init__(self, jobs: Sequence[Outcomes], leniency: float) -> None:
+        self.evidence = np.array([job.evidence for job in jobs])
+        self._sizes = np.array([job.sizes for job in jobs])[:, :, None, None]
+        self._failures = np.array([job.failures for job in jobs])[:, :, None, None]
+        self._shifts = np.array([job.widening for job in jobs])[:, None, None, None] * skewed(
+            _SHIFTS, leniency
+        )
+        weights = np.array([job.weight for job in jobs])
+        self._weights = (weights / weights.mean())[:, None, None, None]
 
     def loss(self, centres: np.ndarray, spread: float) -> tuple[float, np.ndarray, float]:
         """Minus the log-likelihood, and its derivatives by each centre and by the spread."""
-        log_odds = centres[:, None] + spread * self._shifts
-        logs = self._failures * log_odds - self._sizes * np.logaddexp(0, log_odds)
-        joint = np.add.reduceat(logs, self._starts) + _LOG_WEIGHTS
-        totals = logsumexp(joint, axis=1, keepdims=True)
-        excess = np.exp(joint - totals)[self._job] * (self._sizes * sigmoid(log_odds) - self._failures)
-        return -totals.sum(), excess.sum(axis=1), (excess * self._shifts).sum()
+        chances = sigmoid(centres[..., None] + spread * self._shifts)
+        rates = chances.mean(axis=2, keepdims=True).clip(1e-9, 1 - 1e-9)
+        logs = self._failures * np.log(rates) + (self._sizes - self._failures) * np.log1p(-rates)
+        joint = logs.sum(axis=1, keepdims=True) + _LOG_WEIGHTS
+        totals = np.logaddexp.reduce(joint, axis=3, keepdims=True)
+        by_rate = (self._sizes * rates - self._failures) / (rates * (1 - rates))
+        by_odds = self._weights * np.exp(joint - totals) * by_rate * chances * (1 - chances) / _LEVELS
+        return -(self._weights * totals).sum(), by_odds.sum(axis=3), (by_odds * self._shifts).sum()
 
 
-def fit(jobs: Sequence[Outcomes]) -> JobModel:
+def fit(jobs: Sequence[Outcomes], leniency: float) -> JobModel:
     """The spread is the one that best explains jobs whose pair, or whose domain, the line has not seen."""
-    whole = _line(jobs, np.array([0, 1, 0.7]))
+    whole = _line(_Likelihood(jobs, leniency), np.array([0, 1, 0.7]))
     unseen: list[Outcomes] = []
     centres = []
     for group in sorted(frozenset.union(*(job.groups for job in jobs))):
-        line = _line([job for job in jobs if group not in job.groups], whole)
+        others = _Likelihood([job for job in jobs if group not in job.groups], leniency)
+        intercept, slope, _ = _line(others, whole)
         members = [job for job in jobs if group in job.groups]
         unseen += members
-        centres += [job.terms @ line[:-1] for job in members]
-    likelihood, all_centres = _Likelihood(unseen), np.concatenate(centres)
-    spread = minimize_scalar(lambda spread: likelihood.loss(all_centres, spread)[0], bounds=_SPREADS).x
-    intercept, slope = np.round(whole[:-1], 3)
-    return JobModel(intercept=intercept, slope=slope, spread=round(spread, 3))
+        centres += [intercept + slope * job.evidence for job in members]
+    likelihood = _Likelihood(unseen, leniency)
+    spread = minimize_scalar(lambda spread: likelihood.loss(np.array(centres), spread)[0], bounds=_SPREADS).x
+    intercept, slope, _ = np.round(whole, 3)
+    return JobModel(intercept=intercept, slope=slope, spread=round(spread, 3), leniency=leniency)
 
 
-def _line(jobs: Sequence[Outcomes], start: np.ndarray) -> np.ndarray:
-    """The coefficients, and last the spread about them."""
-    likelihood = _Likelihood(jobs)
+def _line(likelihood: _Likelihood, start: np.ndarray) -> np.ndarray:
+    """The intercept, the slope and the spread about them."""
 
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
-        total, by_centre, by_spread = likelihood.loss(likelihood.terms @ values[:-1], values[-1])
-        return total, np.append(by_centre @ likelihood.terms, by_spread)
+        intercept, slope, spread = values
+        total, by_centre, by_spread = likelihood.loss(intercept + slope * likelihood.evidence, spread)
+        return total, np.array([by_centre.sum(), (by_centre * likelihood.evidence).sum(), by_spread])
 
-    bounds = [(None, None), (0.05, None), _SPREADS]
-    return minimize(loss, start, jac=True, bounds=bounds, options={"ftol": 1e-6}).x
+    return minimize(loss, start, jac=True, bounds=[_INTERCEPTS, _SLOPES, _SPREADS]).x

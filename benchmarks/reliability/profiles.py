@@ -6,23 +6,27 @@ from dataclasses import asdict
 from benchmarks.reliability.fitting import Outcomes, fit
 from benchmarks.reliability.jobs import Job, RatedJobs, pooled
 from qetriage.reliability import measures
-from qetriage.reliability.counts import logit
 from qetriage.reliability.familiarity import unusual_text, widening
-from qetriage.reliability.profile import PairRecord, Profile, TailRow, shortfall
+from qetriage.reliability.profile import PairRecord, Profile, Shrinkage, TailRow, shortfall
 
 _RESTS_ON = "rated Wikipedia, support chat, news, social, spoken and literary text"
 _DATA = {"mlqe-pe": "MLQE-PE, rated by translators", "wmt24": "WMT24, one rating each"}
 _FEWEST_BAD = 10
+_SMALLEST_FITTED = 50
+# Chosen once, from a few values each, on the fitting jobs.
+_SHRINKAGE = Shrinkage(floor=0.1, job_weight=0.4)
+_LENIENCY = 1.5
 
 
 def fit_profile(jobs: RatedJobs, identity: str, left_out: str = "") -> Profile:
     """`left_out` names a pair or a domain of which the profile is to know nothing."""
     bad, not_good = [], []
     for job in jobs.fitting:
-        if left_out not in (groups := (job.pair, job.domain)):
+        if left_out not in (groups := (job.pair, job.domain)) and len(job) >= _SMALLEST_FITTED:
             wider = widening(unusual_text(job.novelty))
-            bad.append(Outcomes.of(groups, wider, logit(job.risk), job.bad))
-            not_good.append(Outcomes.of(groups, wider, shortfall(job.score), job.not_good))
+            evidence = _SHRINKAGE.evidence(job.risk)
+            bad.append(Outcomes.of(groups, wider, evidence, job.bad, [job.flagged, ~job.flagged]))
+            not_good.append(Outcomes.of(groups, wider, shortfall(job.score), job.not_good, [job.good]))
     # Where both sets have a pair, wmt24 stands, as the one less like the training data.
     records = {}
     for held_out in (jobs.mlqe_test, jobs.wmt24_other):
@@ -33,8 +37,9 @@ def fit_profile(jobs: RatedJobs, identity: str, left_out: str = "") -> Profile:
     return Profile(
         model_identity=identity,
         rests_on=_RESTS_ON,
-        bad=fit(bad),
-        not_good=fit(not_good),
+        shrinkage=_SHRINKAGE,
+        bad=fit(bad, _LENIENCY),
+        not_good=fit(not_good, _LENIENCY),
         pairs=dict(sorted(records.items())),
     )
 

@@ -26,12 +26,17 @@ class JobModel(BaseModel, frozen=True, allow_inf_nan=False):
 
     intercept: float
     slope: float
-    spread: float = Field(gt=0)  # standard deviation of the job's shift
+    spread: float = Field(gt=0)  # standard deviation of the job's shift, on the harsh side
+    leniency: float = Field(default=1, gt=0)  # how many times further the shift reaches on the other side
 
     def chances(self, evidence: ArrayLike, widening: float = 1.0) -> np.ndarray:
         """One row for each of many equally likely shifts, one column for each segment."""
         centre = self.intercept + self.slope * np.asarray(evidence, dtype=float)
-        return sigmoid(centre + widening * self.spread * _SHIFTS[:, None])
+        return sigmoid(centre + widening * self.spread * skewed(_SHIFTS, self.leniency)[:, None])
+
+
+def skewed(shifts: np.ndarray, leniency: float) -> np.ndarray:
+    return np.where(shifts < 0, leniency * shifts, shifts)
 
 
 def sigmoid(log_odds: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ def _not_measured(profile: Profile, pairs: Sequence[str]) -> list[str]:
 def unusual_text(novelties: ArrayLike) -> list[str]:
     unusual = np.asarray(novelties) > UNUSUAL_NOVELTY
     by_chance = 2 * np.sqrt(_ORDINARY_SHARE * (1 - _ORDINARY_SHARE) / len(unusual))
-    if unusual.mean() <= max(3 * _ORDINARY_SHARE, _ORDINARY_SHARE + by_chance):
+    if unusual.mean() <= max(2 * _ORDINARY_SHARE, _ORDINARY_SHARE + by_chance):
         return []
     return [
         f"{unusual.mean():.0%} of the segments are unlike the text that the model learnt from "

@@ -5,13 +5,14 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from qetriage.errors import ModelError
-from qetriage.reliability.counts import JobModel, logit
+from qetriage.reliability.counts import JobModel, logit, sigmoid
 
 FILE_NAME = "reliability.json"
 GOOD_RATING = 70
+_TYPICAL_MEAN_RISK = 0.25
 
 
 class TailRow(BaseModel, frozen=True):
@@ -35,16 +36,30 @@ class PairRecord(BaseModel, frozen=True):
     tails: list[TailRow]
 
 
+class Shrinkage(BaseModel, frozen=True):
+    """What a whole job's risks say about each of them."""
+
+    floor: float = Field(default=0, ge=0, lt=1)  # raters fail some segments in which the model sees nothing
+    job_weight: float = Field(default=0, ge=0, le=1)  # a high risk is less often right in a good job
+
+    def evidence(self, risks: ArrayLike, raised: ArrayLike = 0.0) -> np.ndarray:
+        own = logit(risks) + raised
+        level = logit(sigmoid(own).mean()) - logit(_TYPICAL_MEAN_RISK)
+        return logit(self.floor + (1 - self.floor) * sigmoid(own + self.job_weight * level))
+
+
 class Profile(BaseModel, frozen=True):
     version: Literal[1] = 1
     model_identity: str = ""
     rests_on: str = ""  # the rated jobs behind the fit, in words; empty when nothing was fitted
+    shrinkage: Shrinkage = Shrinkage()
     bad: JobModel
     not_good: JobModel
     pairs: dict[str, PairRecord] = {}
 
     def bad_chances(self, risks: ArrayLike, widening: float = 1.0, raised: ArrayLike = 0.0) -> np.ndarray:
-        return self.bad.chances(logit(risks) + raised, widening)
+        """`risks` are those of the whole job, and `raised` adds to their log-odds."""
+        return self.bad.chances(self.shrinkage.evidence(risks, raised), widening)
 
     def not_good_chances(
         self, scores: ArrayLike, widening: float = 1.0, raised: ArrayLike = 0.0
@@ -57,7 +72,7 @@ def shortfall(scores: ArrayLike) -> np.ndarray:
     return (GOOD_RATING - np.asarray(scores, dtype=float)) / 10
 
 
-# A model that was never measured is taken at its word, with a spread wider than any we have fitted.
+# A model that was never measured is taken at its word, with a wide spread.
 _AT_ITS_WORD = JobModel(intercept=0, slope=1, spread=1.2)
 UNMEASURED = Profile(bad=_AT_ITS_WORD, not_good=_AT_ITS_WORD)
 

@@ -79,7 +79,7 @@ def _score_distribution(entries: Sequence[Entry]) -> Plot:
             below += column[verdict]
     return Plot(
         "Scores",
-        "Segments by the rating that a professional would probably give.",
+        "Segments by their estimated rating.",
         "Score",
         [(score / 100, str(score)) for score in range(0, 101, 25)],
         [(0.0, "0"), (0.5, f"{top // 2:,}"), (1.0, f"{top:,}")],

@@ -11,7 +11,8 @@ from qetriage.tables import read_table, write_csv
 
 _GUIDE = (
     f"Rate each target from 0 to 100. {BAD_RATING} or less: the meaning is wrong or lost. "
-    "51 to 69: understandable, with errors. 70 to 90: close to the source. Over 90: perfect."
+    "51 to 69: understandable, with errors. 70 to 90: close to the source. Over 90: perfect. "
+    "Tags and placeholders are not shown; do not count their absence."
 )
 _SMALL_SCALE = 10
 _LONGEST_ITEM = 30

@@ -32,14 +32,14 @@ MEANING_OF_BAD = (
     "and only a flag on a bad segment counts as right."
 )
 _SKIPPED = {
-    "human": "a person's work",
+    "human": "done by a person",
     "memory-match": "from a translation memory",
     "not-translated": "not translated",
     "no-words": "without words",
     "language-not-covered": "in a language that the model does not cover",
 }
 _GRADES = (
-    (0.05, "Few segments look bad"),
+    (0.06, "Few segments look bad"),
     (0.2, "Mostly usable, with a bad tail"),
     (0.5, "Weak: many segments look bad"),
     (float("inf"), "Poor: most segments look bad"),

@@ -4,6 +4,7 @@ from scipy.stats import binom, hypergeom
 
 from qetriage.reliability.audit import audited_count, draw_sample
 from qetriage.reliability.counts import JobModel, count_distribution, count_interval, logit, sigmoid
+from qetriage.reliability.profile import Shrinkage
 from qetriage.reliability.recall import risk_threshold
 
 
@@ -70,3 +71,10 @@ def test_the_recall_threshold_catches_the_wanted_share():
         flagged = risks >= risk_threshold(list(risks), percent, None)
         assert percent / 100 - 0.02 <= flagged[bad].mean() <= percent / 100 + 0.12
     assert risk_threshold(list(risks), 100, None) == risks.min()
+
+
+def test_a_high_risk_counts_for_less_in_a_good_job_and_none_falls_below_the_floor():
+    shrinkage = Shrinkage(floor=0.1, job_weight=0.4)
+    in_good_job, in_bad_job = (sigmoid(shrinkage.evidence([0.5, *[rest] * 99])) for rest in (0.001, 0.6))
+    assert in_good_job[0] < 0.5 < in_bad_job[0]
+    assert in_good_job[1] == pytest.approx(0.1, abs=0.005)
