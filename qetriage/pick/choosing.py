@@ -22,7 +22,7 @@ class Signals(NamedTuple):
 
 
 # Fitted by benchmarks/pick.py.
-WEIGHTS = Signals(score=1.0, agreement=50.0, score_standing=2.0, agreement_standing=50.0)
+WEIGHTS = Signals(score=1.0, agreement=48.0, score_standing=2.3, agreement_standing=34.0)
 FLATTERY = 0.5
 LARGEST_LEAD = 2.0  # log-odds; a rival further behind is really worse, not unlucky
 
