@@ -88,6 +88,7 @@ class TestWithTheServerRunning:
         german = site.add_component("later", "xliff", "de.xlf", xliff(empty))
         german.install_addon()
         request = {"mode": "translate", "q": "state:empty", "auto_source": "others", "threshold": 80}
+        request["component"] = site.call("GET", "components/shop/earlier/")["id"]
         site.call("POST", "translations/shop/later/de/autotranslate/", data=request)
         states = {name: unit["state"] for name, unit in german.search().items()}
         assert states == {"welcome": TRANSLATED, "delivery": NEEDS_EDITING, "password": NEEDS_EDITING}
