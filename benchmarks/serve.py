@@ -51,14 +51,14 @@ def main() -> None:
             (answer,) = server.score(segment)
             return answer, 1000 * (time.perf_counter() - start)
 
+        print("| Clients at once | Median | 95th percentile | Answers equal to those of `score` |")
+        print("|---|---|---|---|")
         for clients in (1, CLIENTS):
             with ThreadPoolExecutor(clients) as pool:
                 answers, milliseconds = zip(*pool.map(timed, segments), strict=True)
             median, slow = np.percentile(milliseconds, [50, 95])
-            print(
-                f"{clients:2} at once: median {median:.0f} ms, 95th percentile {slow:.0f} ms, "
-                f"{sum(map(agrees, answers, expected))} of {len(segments)} answers equal to those of `score`"
-            )
+            right = sum(map(agrees, answers, expected))
+            print(f"| {clients} | {median:.0f} ms | {slow:.0f} ms | {right} of {len(segments)} |")
 
 
 if __name__ == "__main__":
