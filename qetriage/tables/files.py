@@ -1,27 +1,17 @@
 """Reads a user's table or list from disk, within a size limit."""
 
 import gzip
-import locale
 import zlib
-from contextlib import suppress
 from pathlib import Path
 
 from qetriage.errors import InputError
 
 MAX_BYTES = 512 * 2**20
-# The detector cannot tell Latin code pages apart, so it gets the one that Excel would use here.
-_CODE_PAGE = locale.getencoding() if locale.getencoding().startswith("cp125") else "cp1252"
+# What spreadsheets and editors save. Leaving out the rarer encodings keeps short files from being misread.
 _ENCODINGS = [
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    _CODE_PAGE,
-    "cp1251",
-    "cp932",
-    "gb18030",
-    "cp949",
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
+    *("gb18030", "big5"),
 ]
 _OTHER_FORMATS = {b"PK\x03\x04": "a workbook or archive", b"\xd0\xcf\x11\xe0": "an old Excel workbook"}
 
@@ -45,16 +35,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
     data = read_bytes(path)
     if other_format := _OTHER_FORMATS.get(data[:4]):
         raise InputError(f"{path}: is {other_format}, not text. Save it as CSV UTF-8")
-    # Asked about valid UTF-8, the detector sometimes prefers another reading: it takes "ação" for Korean.
-    if b"\0" not in data[:100]:
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8").lstrip("\ufeff")
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
         raise InputError(f"{path}: is not text in a known encoding. Save it as UTF-8")
-    return str(match).lstrip("\ufeff")
+    return data.decode(encoding).lstrip("\ufeff")

@@ -111,3 +111,11 @@ def test_written_text_is_never_a_formula():
     written = list(csv.reader(io.StringIO(tables.write_csv("abcdef", rows).decode("utf-8-sig"))))
     assert written[1] == ["'=1+1", "'@x", "-2.5", "-3", "", "a\tb\nc"]
     assert tables.write_tsv("abcdef", rows).decode().splitlines()[1] == " =1+1\t @x\t-2.5\t-3\t\ta b c"
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("łódź i książka", "cp1250"), ("été", "cp1252"), ("лодка", "cp1251")]
+)
+def test_each_windows_code_page_keeps_its_letters(tmp_path, word, encoding):
+    table = read(tmp_path, "t.csv", f"pair;source;target\r\nen-pl;word;{word}\r\n".encode(encoding))
+    assert table.column("target") == [word]
