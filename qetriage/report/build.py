@@ -60,12 +60,13 @@ def build_report(
     for section in sections:
         for position, data in section.segment_data.items():
             entries[position].details[section.key] = dict(data)
+    section_data: dict[str, Any] = {section.key: dict(section.data) for section in sections}
     summary = Summary(
         **_totals(entries, options),
         **_estimates(entries, judgements, load_profile(model_folder), doubts, flattery),
         sure_faults=sum(map(_flagged_for_sure_fault, judgements)),
         wanted_recall=recall,
-        **{section.key: dict(section.data) for section in sections},
+        **section_data,
     )
     return Report(
         name=name.encode("utf-8", errors="replace").decode("utf-8"),

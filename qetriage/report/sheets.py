@@ -49,7 +49,7 @@ def _work_cells(entry: Entry, position: int) -> dict[str, object]:
 
 def audit_sheet(report: Report) -> bytes:
     """It shows no verdict, which would sway the rater."""
-    rows = []
+    rows: list[list[str]] = []
     for position in report.audit_sample:
         entry = report.segments[position]
         rows.append([_item(report, position), entry.source, entry.target, "", "" if rows else _GUIDE])
