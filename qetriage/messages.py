@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 SECONDS_BEFORE_BAR = 1
 SECONDS_BETWEEN_LOG_LINES = 10
+FEWEST_SEGMENTS_TO_LOG = 200
 
 _ADVICE = {
     errno.ENOSPC: "the disk is full; free some space and run again",
@@ -87,11 +88,15 @@ def progress_bar(label: str, *, streaming: bool = False) -> Iterator[Progress]:
             bar = cache(lambda: shown.enter_context(_new_bar()))
             yield lambda total: _counter(_on_bar(bar, label, total), SECONDS_BEFORE_BAR, 0)
         else:
-            yield lambda total: _counter(
-                lambda done: say(f"{label}: {done:,} of {total:,} segments"),
-                SECONDS_BETWEEN_LOG_LINES,
-                SECONDS_BETWEEN_LOG_LINES,
-            )
+            yield lambda total: _in_log(label, total)
+
+
+def _in_log(label: str, total: int) -> Callable[[int], None]:
+    def tell(done: int) -> None:
+        if total >= FEWEST_SEGMENTS_TO_LOG:
+            say(f"{label}: {done:,} of {total:,} segments")
+
+    return _counter(tell, SECONDS_BETWEEN_LOG_LINES, SECONDS_BETWEEN_LOG_LINES)
 
 
 def _counter(tell: Callable[[int], None], first_wait: float, later_wait: float) -> Callable[[int], None]:

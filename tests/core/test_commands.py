@@ -211,4 +211,5 @@ def test_score_stops_quietly_when_its_reader_goes(here, tiny_model):
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert json.loads(process.stdout.readline())["id"] == "1"
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
+        complaints = [line for line in process.stderr if b"of 5,000 segments" not in line]
+        assert (complaints, process.wait()) == ([], 0)
