@@ -155,8 +155,8 @@ def _rows_of(table: Table, label: str, numbers: Sequence[str]) -> list[Row]:
     labels, columns = _numbers(table, label), {name: _numbers(table, name) for name in numbers}
     pairs: Sequence[Pair | None] = table.pairs() if table.has("pair") else [None] * len(table)
     hters = table.numbers("hter") if table.has("hter") and table.has("post_edit") else [np.nan] * len(table)
-    cells = zip(labels, pairs, texts("source"), texts("target"), texts("post_edit"), hters, strict=True)
+    sources, targets, post_edits = texts("source"), texts("target"), texts("post_edit")
+    others = [{name: values[place] for name, values in columns.items()} for place in range(len(table))]
     return [
-        Row(*row, {name: values[place] for name, values in columns.items()})
-        for place, row in enumerate(cells)
+        Row(*cells) for cells in zip(labels, pairs, sources, targets, post_edits, hters, others, strict=True)
     ]
