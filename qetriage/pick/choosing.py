@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 GRAM_LENGTH = 3
-STANDING_PRIOR = 5  # an engine starts with this many average segments, so a tiny job proves little
+STANDING_PRIOR = 20  # an engine starts with this many average segments, so a tiny job proves little
+# In score and in agreement. A disaster loses its own segment anyway, and must not decide the others.
+STANDING_CAPS = (5.0, 0.1)
 
 
 class Signals(NamedTuple):
@@ -46,7 +48,10 @@ def signals(scores: np.ndarray, overlaps: np.ndarray) -> np.ndarray:
     votes = np.where(np.isnan(overlaps), np.nan, independence)
     agreement = np.nan_to_num(_mean(overlaps * votes, axis=2) / _mean(votes, axis=2))
     leads = [_lead(np.where(np.isnan(scores), np.nan, values)) for values in (scores, agreement)]
-    standings = [np.broadcast_to(_standing(lead), scores.shape) for lead in leads]
+    standings = [
+        np.broadcast_to(_standing(np.clip(lead, -cap, cap)), scores.shape)
+        for lead, cap in zip(leads, STANDING_CAPS, strict=True)
+    ]
     return np.stack([*leads, *standings], axis=2)
 
 

@@ -43,6 +43,9 @@ def merge(
         for position, row in zip(positions, contest.rows, strict=True)
     ]
     winners = contest.winners(np.array([[parts is not None for parts in row] for row in moved]))
+    for row, position in enumerate(positions):
+        if (parts := moved[row][winners[row]]) and prose.extract(parts) == homes[position].target:
+            winners[row] = 0
 
     names = [engine, *(other.engine for other in others)]
     targets: dict[int, Sequence[str | Tag]] = {}
@@ -50,11 +53,11 @@ def merge(
     for position, winner, options, luck in zip(positions, winners, moved, contest.luck(winners), strict=True):
         flattery[position] = choosing.FLATTERY * float(luck)
         home, parts = judgements[position], options[winner]
-        if parts and not _same_target(home.segment, parts):
+        if parts:
             judgements[position] = _taken(home, columns[winner][position], parts, names[winner])
             targets[position] = parts
         elif home.estimate:
-            judgements[position] = replace(home, segment=replace(home.segment, engine=names[winner]))
+            judgements[position] = replace(home, segment=replace(home.segment, engine=engine))
     section = summarise(names, positions, contest, winners)
     return triager.finish(document, name, judgements, targets, sections=[section], flattery=flattery)
 
@@ -78,10 +81,6 @@ def _beside(homes: Sequence[Segment], other: Version) -> Iterator[Segment]:
 def _moved(document: Document, position: int, rival: Judgement | None) -> list[str | Tag] | None:
     parts = move_target(rival.segment, document.segments[position]) if rival and rival.estimate else None
     return document.adopt(position, parts) if parts else None
-
-
-def _same_target(segment: Segment, parts: Sequence[str | Tag]) -> bool:
-    return prose.extract(parts) == segment.target
 
 
 def _taken(home: Judgement, winner: Judgement, parts: Sequence[str | Tag], engine: str) -> Judgement:

@@ -122,6 +122,14 @@ def test_an_engines_standing_decides_a_close_call(pick):
     assert (best["name"], worst["clearly_behind"]) == ("b", True)
 
 
+def test_one_disaster_does_not_cost_an_engine_its_better_targets(pick):
+    sources = [DOOR, LIGHT, "Good morning."]
+    first = job(BAD_DOOR, GOOD_LIGHT, "Buenos días.", sources=sources)
+    second = job(GOOD_DOOR, "Apague una luz.", "Buenos días.", sources=sources)
+    result = pick(first, second, scores={BAD_DOOR: 5, "Apague una luz.": 72})
+    assert [segment["engine"] for segment in report_of(result)["segments"]] == ["b", "a", "a"]
+
+
 def test_the_summary_discounts_a_win_but_not_a_tie(pick, tiny_model):
     winner, loser = (job(*[text] * 50, sources=[DOOR] * 50) for text in (GOOD_DOOR, BAD_DOOR))
     results = triager(tiny_model, SCORES).triage(winner, "job.xlf"), pick(winner, winner), pick(winner, loser)
