@@ -23,7 +23,7 @@ class Signals(NamedTuple):
     agreement_standing: float
 
 
-# Fitted by benchmarks/pick.py.
+# From benchmarks/pick.py. docs/pick.md says where they depart from its fit.
 WEIGHTS = Signals(score=1.0, agreement=48.0, score_standing=2.3, agreement_standing=34.0)
 FLATTERY = 0.5
 LARGEST_LEAD = 2.0  # log-odds; a rival further behind is really worse, not unlucky
