@@ -45,6 +45,7 @@ class Worker:
         self.warm: dict[Folder, WarmUp] = {}
         self.cores = 0
         self.seconds = 0.0  # that count against its job
+        self.timed = False  # whether they have been counting since the last tick
         self.silence = 0.0  # seconds since its last word
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
@@ -70,7 +71,7 @@ class Worker:
         return max(size, self.progress.total * BYTES_PER_SEGMENT)
 
     def begin(self, task: Task) -> None:
-        self.task, self.seconds, self.silence = task, 0.0, 0.0
+        self.task, self.seconds, self.timed, self.silence = task, 0.0, False, 0.0
         self.progress = Progress(Activity.STARTING)
         self._send(task)
 
@@ -156,8 +157,8 @@ class Pool:
         elapsed, self._last_tick = min(now - self._last_tick, 2.0), now
         for worker in list(self.workers):
             worker.silence += elapsed
-            if worker.at_fault and worker.cores:
-                worker.seconds += elapsed
+            worker.seconds += elapsed if worker.timed else 0
+            worker.timed = worker.at_fault and worker.cores > 0
             if worker.task is None and worker.silence > SPARE_IDLE_SECONDS and worker.seat >= WARM_WORKERS:
                 self.remove(worker)
         return [worker for worker in self.workers if worker.is_overdue(base_limit)]

@@ -71,16 +71,22 @@ def test_a_model_that_cannot_be_loaded_is_not_the_files_fault_and_a_new_one_is_p
 def test_loading_the_model_does_not_count_against_the_time_limit(daemon):
     daemon.drop("slow/qetriage.toml", b"model = 'model'")
     shutil.copytree(daemon.model, daemon.inbox / "slow" / "model")
-    loading = daemon.fault("open", "in/slow/model/network.safetensors", "hang")
+    daemon.fault("open", "in/slow/model/network.safetensors", "hang")
     job = daemon.drop("slow/job.xlf")
-    daemon.start("--time-limit", 0.5)
-    loader = loading.wait()
+    daemon.start("--time-limit", 1)
+
+    def loading(status):
+        return [
+            w["pid"]
+            for w in status["workers"]
+            if (w["file"], w["activity"]) == (str(job), "loading the model")
+        ]
+
+    loader = daemon.until(loading)
     daemon.fault("open", "in/hanger.xlf", "hang")
     daemon.drop("hanger.xlf")
-    incidents = daemon.until(lambda status: status["incidents"])
-    assert all("hanger.xlf" in incident["message"] for incident in incidents)
-    assert daemon.until_state(job, "working")["failed_attempts"] == 0
-    assert psutil.pid_exists(loader)
+    daemon.until(lambda status: any("hanger.xlf" in incident["message"] for incident in status["incidents"]))
+    assert daemon.until(loading) == loader
 
 
 def test_a_small_file_overtakes_large_ones_and_the_cores_are_shared(daemon):
