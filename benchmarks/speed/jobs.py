@@ -1,6 +1,5 @@
 """Wall time and peak memory of the real `qetriage triage`, on every allowed core."""
 
-import os
 import subprocess
 import sys
 import time
@@ -9,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 from xml.sax.saxutils import escape
@@ -37,9 +35,8 @@ def job(rows: Sequence[Row], segments: int) -> bytes:
         lines.append(f'<file original="{pair}" datatype="plaintext" {languages}><body>')
         for row in of_pair:
             source, target = (f"{escape(row[side])} {row['id']}" for side in ("source", "target"))
-            lines.append(
-                f'<trans-unit id="{row["id"]}"><source>{source}</source><target>{target}</target></trans-unit>'
-            )
+            content = f"<source>{source}</source><target>{target}</target>"
+            lines.append(f'<trans-unit id="{row["id"]}">{content}</trans-unit>')
         lines.append("</body></file>")
     return "\n".join([*lines, "</xliff>"]).encode()
 
@@ -49,7 +46,7 @@ def triage(content: bytes, *options: str) -> Run:
         Path(folder, "job.xlf").write_bytes(content)
         command = [sys.executable, "-m", "qetriage", "triage", "job.xlf", "--out", "out", *options]
         started, peak = time.perf_counter(), 0
-        process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, env=os.environ)
+        process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, process.memory_info().rss)
@@ -66,17 +63,13 @@ def _show(label: str, run: Run, exit_code: int = 0) -> Run:
 
 def measure(rows: Sequence[Row], sizes: Sequence[int]) -> None:
     print("\nqetriage triage with labse: wall time and peak memory")
-    small = [triage(job(rows, 10)) for _ in range(5)]
-    _show(
-        "10 segments, median of 5",
-        next(run for run in small if run.seconds == median(each.seconds for each in small)),
-    )
+    small = sorted((triage(job(rows, 10)) for _ in range(5)), key=lambda run: run.seconds)
+    _show("10 segments, median of 5", small[2])
     for size in sizes:
         content = job(rows, size)
         first = _show(f"{size:,} segments", triage(content))
         again = _show("  again, with another threshold", triage(content, "--flag-risk", "0.5"))
-        print(
-            f"    {size / first.seconds:.0f} segments a second; the rerun is {first.seconds / again.seconds:.1f} times as fast"
-        )
+        rate, saving = size / first.seconds, first.seconds / again.seconds
+        print(f"    {rate:.0f} segments a second; the rerun is {saving:.1f} times as fast")
     too_many = job([{"pair": "en-de", "source": "Yes", "target": "Ja"}], Limits().segments + 1)
     _show("refusing one segment past the limit", triage(too_many), exit_code=1)

@@ -30,9 +30,7 @@ REPEATS = 3
 
 def compare(translations: Sequence[Translation]) -> None:
     seconds = {name: _own_seconds(name, translations) for name in SHIPPED} | _pytorch_seconds(translations)
-    print(
-        f"\nOne thread, {len(translations)} pairs: segments per CPU second, and how many times faster labse is"
-    )
+    print(f"\nOne thread, {len(translations)} pairs: segments per CPU second, and labse's lead")
     for name, taken in seconds.items():
         print(f"  {name:32}{len(translations) / taken:8.1f}{taken / seconds['labse']:8.1f}")
 
@@ -92,9 +90,7 @@ def break_down(translations: Sequence[Translation]) -> None:
         print(f"  {stage:32}{taken / total / 1e9:8.0%}")
     layers = max(read_manifest(estimator.folder).encoder.layers)
     reached, limit = tokens * layers * 24 * LABSE_WIDTH**2 / total, _int8_limit()
-    print(
-        f"  int8 products alone: {limit / 1e9:.0f} billion operations a second; we reach {reached / limit:.0%}"
-    )
+    print(f"  int8 limit: {limit / 1e9:.0f} billion operations a second; we reach {reached / limit:.0%}")
 
 
 def _int8_limit() -> float:

@@ -42,9 +42,10 @@ def build_corpus(data: Path, manifest: Manifest, encoder: Encoder) -> dict[str, 
         "more ratings": Part(rated.standardised_assessments(train("mlqe-pe-extra")), 1),
         "critical": Part(rated.critical_errors(chance.sample(train("critical-errors"), CRITICAL_ROWS)), 0.6),
         "annotations": Part(rated.error_annotations(annotations, chance), 1),
-        "news": Part(list(_news(news, pools, chance)), 0.28),
-        "interface": Part(list(_interface(interface, encoder, chance)), 0.5),
-        "paragraphs": Part(list(_paragraphs(news, annotations, pools, chance)), 0.5),
+        "news": Part(list(_news(news, pools, chance)), 0.4),
+        "interface": Part(list(_interface(interface, encoder, chance)), 0.7),
+        "paragraphs": Part(list(_paragraphs(news, annotations, pools, chance)), 1),
+        "clean interface": Part([(_clean(row["source"], row["target"]),) for row in interface], 0),
     }
 
 
@@ -62,6 +63,16 @@ def epoch(corpus: dict[str, Part], chance: random.Random) -> list[Group]:
         for part in corpus.values()
         for group in chance.sample(part.groups, round(len(part.groups) * part.share))
     ]
+
+
+def last_stage(corpus: dict[str, Part], chance: random.Random) -> list[Group]:
+    """Made errors are far commoner than real ones, and short strings give little else to go by.
+
+    So training ends on interface strings that are mostly right, with enough of the rest to keep it.
+    """
+    shares = {"interface": 0.6, "clean interface": 1}
+    parts = {name: replace(part, share=shares.get(name, part.share * 0.15)) for name, part in corpus.items()}
+    return epoch(parts, chance)
 
 
 def texts(corpus: dict[str, Part]) -> set[str]:

@@ -30,7 +30,7 @@ MANIFESTS = {
             source="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
             revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
             sha256="eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
-            layers=(4, 8),
+            layers=(4, 6),
         ),
         languages=tuple(MINILM_LANGUAGES.split()),
     ),

@@ -9,9 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import matthews_corrcoef
 
 from benchmarks.data import Row, numbers
+from benchmarks.held_out import parse_spans
 from models.recipe.batches import Batcher, severities
 from models.recipe.examples import Group
-from models.recipe.rated import parse_spans
 from qetriage.estimator import network
 from qetriage.estimator.interpretation import softmax
 from qetriage.estimator.manifest import Calibration
@@ -19,6 +19,10 @@ from qetriage.estimator.novelty import gist
 from qetriage.segment import BAD_RATING, WORTHLESS_RATING
 
 CLUSTERS, CLUSTERED_PAIRS, QUANTILES = 200, 12_000, 100
+# The chance of the lowest tail ranks translations better than the rating that is learnt directly.
+SCORE_BLEND = {network.WORTHLESS: -0.8 / 3, network.MQM: -0.2}
+# Today's good MT is bad less often than the curve fitted on mlqe-pe says. Chosen on half of wmt24.
+LOW_RISK_STEEPENING = 0.2
 
 
 def familiar_text(batcher: Batcher, groups: Sequence[Group]) -> dict[str, np.ndarray]:
@@ -33,15 +37,35 @@ def familiar_text(batcher: Batcher, groups: Sequence[Group]) -> dict[str, np.nda
 
 
 def calibrate(
-    trained: network.Network, batcher: Batcher, rated: list[Row], annotated: list[Row]
-) -> Calibration:
+    members: dict[str, np.ndarray], batcher: Batcher, rated: list[Row], annotated: list[Row]
+) -> tuple[dict[str, np.ndarray], Calibration]:
+    """The members with their outputs put on the rating scale, and the curves from outputs to risks."""
+    trained = network.Network(members)
     outputs = np.array([trained.read(batcher.aligned(row["source"], row["target"])).pair for row in rated])
-    ratings = numbers(rated, "da")
-    return Calibration(
-        bad=_logistic_curve(outputs[:, network.BAD], ratings <= BAD_RATING),
-        worthless=_logistic_curve(outputs[:, network.WORTHLESS], ratings <= WORTHLESS_RATING),
+    ratings, tail = numbers(rated, "da"), outputs[:, network.WORTHLESS]
+    calibration = Calibration(
+        bad=_logistic_curve(tail, ratings <= BAD_RATING),
+        worthless=_logistic_curve(tail, ratings <= WORTHLESS_RATING),
+        low_risk_steepening=LOW_RISK_STEEPENING,
         doubtful_word=_best_cut_off(trained, batcher, annotated),
     )
+    return _blended(members, outputs, ratings), calibration
+
+
+def _blended(
+    members: dict[str, np.ndarray], outputs: np.ndarray, ratings: np.ndarray
+) -> dict[str, np.ndarray]:
+    blend = np.eye(network.PAIR_OUTPUTS, outputs.shape[1], dtype=np.float32)
+    blend[network.BAD], blend[network.RATING] = blend[network.WORTHLESS], 0
+    blend[network.RATING, list(SCORE_BLEND)] = list(SCORE_BLEND.values())
+    scaled = (ratings - network.RATING_CENTRE) / network.RATING_SPREAD
+    slope, intercept = np.polyfit(outputs @ blend[network.RATING], scaled, 1)
+    blend[network.RATING] *= slope
+    blended = {name: blend @ array for name, array in members.items() if ".judge_pair." in name}
+    for name, array in blended.items():
+        if name.endswith(".bias"):
+            array[network.RATING] += intercept
+    return members | blended
 
 
 def _logistic_curve(logits: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
@@ -58,5 +82,5 @@ def _best_cut_off(trained: network.Network, batcher: Batcher, rows: list[Row]) -
         wrong.extend(severities(tokens, parse_spans(row["bad_spans"])) > 0)
         lengths.extend(np.diff(tokens.offsets[1:-1])[:, 0])
     chances, truth = np.array(doubts), np.array(wrong)
-    cut_offs = np.arange(0.15, 0.6, 0.05).round(2).tolist()
+    cut_offs = np.arange(0.05, 0.6, 0.05).round(2).tolist()
     return max(cut_offs, key=lambda cut: matthews_corrcoef(truth, chances >= cut, sample_weight=lengths))

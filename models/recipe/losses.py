@@ -5,20 +5,23 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.recipe.batches import UNKNOWN
+from models.recipe.member import RATED_ONLY
 from qetriage.estimator import network
 from qetriage.segment import BAD_RATING, WORTHLESS_RATING
 
 EXAMPLES_PER_BATCH = 50
 TOKENS_PER_BATCH = 1000
-WEIGHTS = {"difference": 1.0, "tails": 0.3, "other labels": 0.3, "kind": 0.1, "words": 1.0}
+WEIGHTS = {"rated": 1.0, "difference": 1.0, "tails": 0.3, "other labels": 0.3, "kind": 0.1, "words": 1.0}
 
 
 def total_loss(pair: Tensor, tokens: Tensor, labels: dict[str, Tensor]) -> Tensor:
     """Sums over fixed counts, so that an example weighs the same in a batch of any length."""
-    error = pair[:, network.RATING] - (labels["rating"] - network.RATING_CENTRE) / network.RATING_SPREAD
+    rating = (labels["rating"] - network.RATING_CENTRE) / network.RATING_SPREAD
+    error = pair[:, network.RATING] - rating
     kind = functional.cross_entropy(pair[:, network.KINDS], labels["kind"], reduction="sum")
     by_pair = (
-        (labels["weight"] * _huber(error)).sum()
+        (labels["weight"].clamp(max=0.6) * _huber(error)).sum()
+        + WEIGHTS["rated"] * (labels["weight"] * labels["rated"] * _huber(pair[:, RATED_ONLY] - rating)).sum()
         + WEIGHTS["difference"] * _difference_loss(error, labels)
         + WEIGHTS["tails"] * _tails_loss(pair, labels)
         + WEIGHTS["other labels"] * _other_labels_loss(pair, labels)

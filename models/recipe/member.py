@@ -7,6 +7,8 @@ from torch.nn import functional
 from qetriage.estimator import alignment, network
 
 SUMMARY_WIDTH = 128
+# An extra output that learns people's ratings alone. It teaches the layers below, and is not shipped.
+RATED_ONLY = network.PAIR_OUTPUTS
 
 
 def _output_block(inputs: int, width: int) -> nn.ModuleDict:
@@ -49,7 +51,7 @@ class Member(nn.Module):
         self.layers = nn.ModuleList(BertLayer(width, 2 * width) for _ in range(depth))
         self.focus = nn.Linear(width, 1)
         self.summarise = nn.Linear(3 * width + pair_features, SUMMARY_WIDTH)
-        self.judge_pair = nn.Linear(SUMMARY_WIDTH, network.PAIR_OUTPUTS)
+        self.judge_pair = nn.Linear(SUMMARY_WIDTH, network.PAIR_OUTPUTS + 1)
         self.judge_token = nn.Linear(width, network.TOKEN_OUTPUTS)
 
     def forward(

@@ -53,7 +53,8 @@ def standardised_assessments(rows: list[Row]) -> list[Group]:
     for row in rows:
         mean, deviation = EXTRA_SCALES[row["pair"]]
         rating = min(max(mean + deviation * float(row["da_z"]), 0), 100)
-        groups.append((Example(row["source"], row["target"], rating, hter=float(row["hter"] or "nan")),))
+        hter = float(row["hter"] or "nan")
+        groups.append((Example(row["source"], row["target"], rating, rated=True, hter=hter),))
     return groups
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save, save_file
 from threadpoolctl import threadpool_limits
 
 from benchmarks.data import Row, read_set
@@ -20,7 +20,6 @@ from models.recipe.member import Member
 from models.recipe.states import StateStore
 from qetriage.estimator.encoder import Encoder, prepared_encoder
 from qetriage.estimator.manifest import NETWORK_FILE, write_manifest
-from qetriage.estimator.network import Network
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,8 @@ class Size:
     epochs: int
 
 
-SIZES = {"labse": Size(2, 192, 2, 3), "minilm": Size(1, 128, 2, 2)}
+SIZES = {"labse": Size(2, 192, 2, 2), "minilm": Size(1, 128, 2, 1)}
+LEARNING_RATE, LAST_STAGE_RATE = 1e-3, 2e-4
 STANDARDISING_TEXTS = 3000
 
 
@@ -80,19 +80,22 @@ class Recipe:
         torch.manual_seed(seed)
         chance = random.Random(seed)
         member = Member(*self.standard["states.centre"].shape, self.size.width, self.size.depth)
-        fit(member, self.batcher, [corpus.epoch(self.corpus, chance) for _ in range(self.size.epochs)], seed)
+        epochs = [corpus.epoch(self.corpus, chance) for _ in range(self.size.epochs)]
+        fit(member, self.batcher, epochs, LEARNING_RATE, seed)
+        fit(member, self.batcher, [corpus.last_stage(self.corpus, chance)], LAST_STAGE_RATE, seed)
         weights = {f"members.{seed}.{name}": value.numpy() for name, value in member.state_dict().items()}
         save_file(weights, self.member_file(seed))
 
     def finish(self, folder: Path) -> None:
-        weights = self.standard | finishing.familiar_text(
-            self.batcher, corpus.epoch(self.corpus, random.Random(0))
-        )
+        members: dict[str, np.ndarray] = {}
         for seed in range(self.size.members):
-            weights |= load_file(self.member_file(seed))
-        calibration = finishing.calibrate(Network(weights), self.batcher, *self.development)
+            members |= load_file(self.member_file(seed))
+        members, calibration = finishing.calibrate(members, self.batcher, *self.development)
+        familiar = finishing.familiar_text(self.batcher, corpus.epoch(self.corpus, random.Random(0)))
+        weights = members | self.standard | familiar
         folder.mkdir(parents=True, exist_ok=True)
-        save_file({name: array.astype(np.float16) for name, array in weights.items()}, folder / NETWORK_FILE)
+        halved = {name: array.astype(np.float16) for name, array in weights.items()}
+        (folder / NETWORK_FILE).write_bytes(save(halved))
         write_manifest(self.manifest.model_copy(update={"calibration": calibration}), folder)
 
 

@@ -12,6 +12,7 @@ from qetriage.prose import UNSPACED
 from qetriage.segment import ErrorKind, Estimate, Span
 
 SURE_OF_KIND = 0.8
+LOW_RISK_LOGIT = -1
 _WORD_PART = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 _WORD = regex.compile(f"(?V1){_WORD_PART}{{1,60}}")
 
@@ -22,6 +23,7 @@ def interpret(
     outputs = reading.pair.astype(float)
     score = np.clip(network.RATING_CENTRE + network.RATING_SPREAD * outputs[network.RATING], 0, 100)
     bad = np.polyval(calibration.bad, outputs[network.BAD])
+    bad += calibration.low_risk_steepening * min(bad - LOW_RISK_LOGIT, 0)
     worthless = min(np.polyval(calibration.worthless, outputs[network.WORTHLESS]), bad)
     severities = softmax(reading.target_tokens[:, network.SEVERITY])
     doubt, omission = 1 - severities[:, 0], logistic(reading.source_tokens[:, network.OMITTED])

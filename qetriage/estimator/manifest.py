@@ -25,6 +25,7 @@ class Calibration(BaseModel):
 
     bad: tuple[float, float] = (1.0, 0.0)
     worthless: tuple[float, float] = (1.0, 0.0)
+    low_risk_steepening: float = 0.0  # added to the slope of `bad` where the risk is low
     doubtful_word: float = 0.5
     omitted_word: float = 0.5
 

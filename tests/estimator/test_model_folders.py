@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import huggingface_hub
 import pytest
@@ -105,3 +106,10 @@ def test_coverage_goes_by_language_not_spelling():
     assert all(map(load_estimator("labse").covers, ["de-CH", "zh-Hant-TW", "nb", "si"]))
     assert not load_estimator("labse").covers("kl")
     assert not load_estimator("minilm").covers("si")
+
+
+def test_a_version_1_folder_gives_the_scores_and_features_that_it_always_gave():
+    estimator = load_estimator(str(Path(__file__).with_name("version1")), cache=False)
+    pairs = [*PAIR, Translation("Add 5 mg of salt, then stir.", "5 mg Salz Salz zugeben")]
+    assert [each.score for each in estimator.estimate(pairs)] == pytest.approx([72.45, 66.62], abs=0.3)
+    assert estimator.features(pairs).sum(axis=1) == pytest.approx([93.33, 78.35], abs=0.6)
