@@ -160,7 +160,7 @@ def _bilingual_members(archive: zipfile.ZipFile, limits: Limits) -> list[tuple[i
         in_source = any(tuple(folder[:depth]) in source_folders for depth in range(1, _DEEPEST_PROJECT))
         if (
             in_source
-            or info.is_dir()
+            or info.filename.endswith("/")
             or "__macosx" in folder
             or info.filename.rpartition("/")[2].startswith("._")
         ):
@@ -175,9 +175,18 @@ def _bilingual_members(archive: zipfile.ZipFile, limits: Limits) -> list[tuple[i
 
 def _is_source_copy(info: zipfile.ZipInfo, document: Document) -> bool:
     """Without a project file: it lies in a folder named after its source language, and has no other."""
-    pairs = {segment.pair for segment in document.segments}
     folders = {languages.normalise(name) for name in _folder(info)[:1]}
-    return bool(pairs) and all(pair.source in folders and pair.target in ("", pair.source) for pair in pairs)
+    return (
+        bool(document.segments)
+        and not document.has_flags
+        and all(segment.pair.source in folders and _is_monolingual(segment) for segment in document.segments)
+    )
+
+
+def _is_monolingual(segment: Segment) -> bool:
+    if segment.pair.target:
+        return segment.pair.target == segment.pair.source
+    return segment.target.prose.split() in ([], segment.source.prose.split())
 
 
 class _SameName(zipfile.ZipInfo):

@@ -6,7 +6,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from qetriage import languages, prose
-from qetriage.documents.po_entries import CHARSET, Comment, PoEntry, check_syntax, entries, spell
+from qetriage.documents.po_entries import (
+    CHARSET,
+    Comment,
+    PoEntry,
+    check_syntax,
+    entries,
+    obsolete_entries,
+    spell,
+)
 from qetriage.documents.po_plurals import PluralForms
 from qetriage.flagging import note
 from qetriage.flagging.document import Document, Edit, Parts, unverified
@@ -60,9 +68,13 @@ class PoDocument(Document):
                 yield Segment(name, pair, source, target, name, lines.line_at(field.start), member)
 
     def _find_flags(self, data: bytes) -> tuple[list[Splice], dict[int, tuple[Entry, bool]]]:
+        if _OPENING.encode() not in data:
+            return [], {}
         splices: list[Splice] = []
         found = {}
-        for first, message in _messages(data) if _OPENING.encode() in data else ():
+        for obsolete in obsolete_entries(data):
+            _remove_comments(obsolete, splices)
+        for first, message in _messages(data):
             recorded = _remove_comments(message, splices)
             if any(entry.was == (None,) and entry.wrote(0, _our_fuzzy(message)) for entry in recorded):
                 splices += message.without_fuzzy()

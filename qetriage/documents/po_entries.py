@@ -141,6 +141,19 @@ def entries(data: bytes) -> Iterator[PoEntry]:
         raise InputError("the last entry has no msgstr, so the file seems cut off; copy or export it again")
 
 
+def obsolete_entries(data: bytes) -> Iterator[PoEntry]:
+    """Each with nothing but its comments, which msgmerge keeps."""
+    comments: list[Comment] = []
+    for number, line in enumerate(_LINE.finditer(data) if b"#~" in data else (), 1):
+        text = _decode(line[1], number)
+        if text.startswith("#") and not text.startswith("#~"):
+            comments.append(Comment(text, line.start(1), line.end()))
+        elif text and comments:
+            if text.startswith("#~"):
+                yield PoEntry(data, line[2].decode("ascii") or "\n", comments)
+            comments = []
+
+
 def spell(keyword: str, text: str, newline: str) -> bytes:
     lines = pypo.quoteforpo(text) or ['""']
     return f"{keyword} {newline.join(lines)}".encode()

@@ -64,6 +64,7 @@ class Note(NamedTuple):
     entries: list[Entry]
     container: str  # an element that was there, empty, before the note went into it
     answer: str  # what someone typed before our words or after the record
+    intact: bool = False  # our own words are as we wrote them
 
 
 def fingerprint(source: Parts, target: Parts) -> str:
@@ -113,17 +114,24 @@ def compose(
 
 
 def parse(text: str) -> Note | None:
-    """None when the text holds no record."""
+    """None when the text holds no record. It holds several when a tool has joined our notes."""
     text = one_line(text)
-    if not (record := _RECORD.search(text)):
+    entries, answers, container, intact, offset = [], [], "", True, 0
+    for record in _RECORD.finditer(text):
+        if int(record[1]) > VERSION:
+            raise InputError("it was flagged by a newer release of qetriage; upgrade to read it")
+        groups = [dict(pair.partition("=")[::2] for pair in group.split()) for group in record[2].split(";")]
+        checksum = groups[-1].get("note", "")
+        before, said = _split_off_ours(text[offset : record.start()].strip(), checksum)
+        words = _Words(said)
+        entries += [_entry(fields, words) for fields in groups if "text" in fields]
+        answers.append(before)
+        container = container or groups[-1].get("in", "")
+        intact &= _checksum(said) == checksum
+        offset = record.end()
+    if not answers:
         return None
-    if int(record[1]) > VERSION:
-        raise InputError("it was flagged by a newer release of qetriage; upgrade to read it")
-    groups = [dict(field.partition("=")[::2] for field in group.split()) for group in record[2].split(";")]
-    before, said = _split_off_ours(text[: record.start()].rstrip(), groups[-1].get("note", ""))
-    words = _Words(said)
-    entries = [_entry(fields, words) for fields in groups if "text" in fields]
-    return Note(entries, groups[-1].get("in", ""), one_line(f"{before} {text[record.end() :]}"))
+    return Note(entries, container, one_line(" ".join([*answers, text[offset:]])), intact)
 
 
 def _bare(pieces: Iterable[str]) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from qetriage.segment import Verdict
 
@@ -10,8 +10,17 @@ _CUSTOM = r"x-[A-Za-z0-9_.-]+"
 _STATE = rf"^(new|needs-(review-)?(translation|l10n|adaptation)|{_CUSTOM})$"
 _QUALIFIER = rf"^(|rejected-(grammar|inaccurate|length|spelling)|mt-suggestion|leveraged-mt|{_CUSTOM})$"
 
-Qualifier = Annotated[str, Field(pattern=_QUALIFIER)]
-SubState = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]+:[A-Za-z0-9_.-]+$")]
+LOCKING_QUALIFIERS = ("x-manual-notrans", "locked", "blocked")  # XTM's, and two of translate5's
+
+
+def _no_lock(value: str) -> str:
+    if value.rpartition(":")[2] in LOCKING_QUALIFIERS:
+        raise ValueError(f"{value} would lock the segment; choose another value")
+    return value
+
+
+Qualifier = Annotated[str, Field(pattern=_QUALIFIER), AfterValidator(_no_lock)]
+SubState = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]+:[A-Za-z0-9_.-]+$"), AfterValidator(_no_lock)]
 
 
 class FlagState(BaseModel):

@@ -35,8 +35,16 @@ def our_note(element: Element) -> Note | None:
     authors = [element.get(name) for name in _AUTHORS if element.get(name)]
     if note.AUTHOR in authors:
         return note.parse(element.text) or Note([], "", "")
+    found = note.parse(element.text)
     # Phrase knows authors only as numbers of its own.
-    return note.parse(element.text) if not authors or element.name == "m:comment" else None
+    if found is None or not authors or element.name == "m:comment":
+        return found
+    return found if found.intact and _has_our_id(element) else None
+
+
+def _has_our_id(comment: Element) -> bool:
+    """An anonymiser, or an edit, may give a comment another author. Trados keeps the id two levels up."""
+    return comment.inherited("id").startswith(OUR_COMMENT_IDS)
 
 
 def remove_notes(

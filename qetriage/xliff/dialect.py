@@ -77,26 +77,29 @@ class Dialect(ABC):
         prints = [slot.fingerprint for slot in slots]
         by_print = {text: index for index, text in enumerate(prints)}
         by_key = {slot.key: index for index, slot in enumerate(slots)}
-        found, restored = [], set()
+        found = []
         for entry in entries:
             place = by_key.get(entry.key, by_print.get(entry.text))
             if place is None and self.one_state_per_unit and slots:
                 place = 0
-            if place is None:
-                continue
-            found.append((place, entry))
+            if place is not None:
+                found.append((place, entry))
+        # Where two entries claim a segment, the one that has its text is the right one.
+        found.sort(key=lambda claim: prints[claim[0]] != claim[1].text)
+        restored = set()
+        for place, entry in found:
             slot = slots[place]
             if (
                 entry.was
                 and slot.holder is not None
                 and slot.holder not in restored
-                and self.may_restore(slot)
+                and self.may_restore(slot.holder, entry)
             ):
                 restored.add(slot.holder)
                 self._restore_state(slot.holder, entry, prints[place] == entry.text)
         return found
 
-    def may_restore(self, slot: Slot) -> bool:
+    def may_restore(self, holder: Element, entry: Entry) -> bool:
         return True
 
     def _write_state(self, holder: Element, entry: Entry, state: FlagState) -> Entry:

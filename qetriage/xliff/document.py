@@ -81,7 +81,7 @@ class XliffDocument(Document):
             for index, entry in dialect.strip(unit, slots):
                 entries.setdefault(first + index, entry)
         units.trados.finish_stripping(units.reader.root)
-        return units.splices, entries
+        return self._spellable(units.splices), entries
 
     def _read(self, lines: LineCounter, entries: Mapping[int, Entry]) -> None:
         segments: list[Segment] = []
@@ -144,7 +144,7 @@ class XliffDocument(Document):
             for position, slot in enumerate(slots, first):
                 if position in targets:
                     units.splices.append(_new_target(unit, slot, targets[position]))
-        return self._apply(self._stripped, units.splices)
+        return splice(self._stripped, self._spellable(units.splices))
 
     def _unconfirmed(self, data: bytes, positions: set[int]) -> bytes:
         if not positions:
@@ -167,19 +167,15 @@ class XliffDocument(Document):
             if here:
                 dialect.flag(unit, slots, here, states)
         units.trados.finish_flagging(units.reader.root)
-        return self._apply(data, units.splices)
+        return splice(data, self._spellable(units.splices))
 
-    def _apply(self, data: bytes, splices: list[Splice]) -> bytes:
-        if not self._encoding.startswith("utf"):
-            splices = [
-                Splice(
-                    start,
-                    end,
-                    writable(content.decode("utf-8"), self._encoding, "xmlcharrefreplace").encode(),
-                )
-                for start, end, content in splices
-            ]
-        return splice(data, splices)
+    def _spellable(self, splices: list[Splice]) -> list[Splice]:
+        if self._encoding.startswith("utf"):
+            return splices
+        return [
+            Splice(start, end, writable(content.decode(), self._encoding, "xmlcharrefreplace").encode())
+            for start, end, content in splices
+        ]
 
 
 def _has_room(slot: Slot) -> bool:
@@ -201,8 +197,10 @@ def _new_target(unit: Element, slot: Slot, parts: Parts) -> Splice:
 
 def _pair(unit: Element, slots: list[Slot]) -> Pair:
     names = ("srcLang", "trgLang") if unit.name == "unit" else ("source-language", "target-language")
-    sides = (slots[0].source, slots[0].target) if slots else (None, None)
-    own_source, own_target = (side.inherited("xml:lang") if side else "" for side in sides)
+    source, target = (slots[0].source, slots[0].target) if slots else (None, None)
+    own_source = source.inherited("xml:lang") if source else ""
+    # Further out, `xml:lang` is the language of the file's notes and names.
+    own_target = target.inherited("xml:lang", below=unit) if target else ""
     return _resolve_pair(unit.inherited(names[0]) or own_source, unit.inherited(names[1]), own_target)
 
 

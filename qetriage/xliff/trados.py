@@ -154,9 +154,9 @@ class Trados(Dialect):
         comments = root.path(*self.note_containers, "sdl:Comment")
         remove_notes(comments, self.note_containers, self.splices)
 
-    def may_restore(self, slot: Slot) -> bool:
+    def may_restore(self, holder: Element, entry: Entry) -> bool:
         """Typing makes a segment a draft, so if it is rejected after that, a reviewer rejected it."""
-        return slot.holder is not None and slot.holder.get("origin") != "interactive"
+        return holder.get("origin") != "interactive"
 
     def _defined(self, unit: Element) -> dict[str, Element]:
         if self._definitions is None:

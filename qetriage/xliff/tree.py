@@ -38,11 +38,13 @@ class Element:
     def get(self, attribute: str, default: str = "") -> str:
         return self.attributes.get(attribute, default)
 
-    def inherited(self, attribute: str) -> str:
+    def inherited(self, attribute: str, below: "Element | None" = None) -> str:
         element: Element | None = self
-        while element is not None and attribute not in element.attributes:
+        while element is not None and element is not below:
+            if attribute in element.attributes:
+                return element.attributes[attribute]
             element = element.parent
-        return element.attributes[attribute] if element else ""
+        return ""
 
     def ancestors(self) -> Iterator["Element"]:
         element = self.parent

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from qetriage.flagging import note
-from qetriage.flagging.note import Remark
+from qetriage.flagging.note import Entry, Remark
 from qetriage.flagging.states import FlagState
 from qetriage.segment import LengthLimit
 from qetriage.xliff import markup, vendors
@@ -66,6 +66,11 @@ class Xliff1(UnitNoteDialect):
 
     def ask_for_review(self, holder: Element) -> None:
         self.splices += markup.set_attribute(holder, "state", "needs-review-translation")
+
+    def may_restore(self, holder: Element, entry: Entry) -> bool:
+        """A reviewer's rejection has the same state as ours, and a reason of its own."""
+        qualifier = holder.get("state-qualifier")
+        return not qualifier.startswith("rejected-") or entry.wrote(1, qualifier)
 
     def notes(self, unit: Element) -> list[Element]:
         return unit.children("note")

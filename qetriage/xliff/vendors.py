@@ -2,6 +2,7 @@
 
 import re
 
+from qetriage.flagging.states import LOCKING_QUALIFIERS
 from qetriage.segment import LengthLimit, Origin
 from qetriage.xliff.inline import plain_text
 from qetriage.xliff.slot import Provenance
@@ -16,7 +17,6 @@ _QUALIFIERS: dict[str, Origin] = {
         ("rejected-grammar", "rejected-inaccurate", "rejected-length", "rejected-spelling"), "human"
     ),
 }
-_LOCKING_QUALIFIERS = ("x-manual-notrans", "locked", "blocked")  # XTM's, and two of translate5's
 _LOCKS = ("m:locked", "gs4tr:locked", "ax:locked", "other:locked")
 _WORLDSERVER_TYPES: dict[str, Origin] = {"machine_translation": "mt", "manual_translation": "human"}
 _PHRASE_ORIGINS: dict[str, Origin] = {"mt": "mt", "tm": "memory-match", "ar": "memory-match"}
@@ -48,7 +48,7 @@ def phrase_limit(unit: Element) -> LengthLimit | None:
 
 def read_qualifier(qualifier: str, provenance: Provenance) -> None:
     provenance.learn(_QUALIFIERS.get(qualifier))
-    provenance.locked |= qualifier in _LOCKING_QUALIFIERS
+    provenance.locked |= qualifier in LOCKING_QUALIFIERS
     provenance.untranslated |= qualifier == "x-no-match"  # TXLF
 
 

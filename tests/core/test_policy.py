@@ -139,6 +139,12 @@ def test_sources_that_are_keys_are_not_compared_with_their_targets():
     assert outcomes(triager(HOPELESS).triage(data, "a")) == ["no-words"] * 5
 
 
+def test_keys_are_told_for_each_member_of_a_package():
+    keys = [segment(f"menu.item_{letter}", FINE[1], member="app.xlf") for letter in "abcde"]
+    judgements = triager().judge_file(keys + [segment(*FINE, member="manual.xlf")] * 6)
+    assert [judgement.estimate is None for judgement in judgements] == [True] * 5 + [False] * 6
+
+
 def test_included_segments_are_judged_in_the_report_only():
     data = xliff((*COPIED, 'state="final"'), (*WRONG_NUMBER, MEMORY), FINE)
     result = triager(include=["human,memory-match"], clear_scratch=True).triage(data, "a")

@@ -16,6 +16,7 @@ from tests.documents.jobs import (
     SCRATCH,
     XML_FORMATS,
     changed,
+    encode_xml,
     flag,
     strip,
     texts,
@@ -167,6 +168,20 @@ def test_an_answer_typed_into_our_note_stays(form, place, typed):
     assert b"qetriage" not in stripped
     assert form.retranslate.encode() not in stripped
     assert strip(flag(stripped, {1: SCRATCH})) == stripped
+
+
+@every_xliff
+def test_an_answer_with_a_character_that_the_encoding_lacks_stays(form):
+    flagged = flag(encode_xml(form.template(ROWS), "ISO-8859-1"), {1: RETRANSLATE})
+    assert b">It costs 5 &#8364;<" in strip(changed(flagged, "]</", "] It costs 5 &#8364;</"))
+
+
+@every_format
+def test_notes_of_ours_that_a_tool_joined_all_go(form):
+    flagged = flag(form.build(), {1: RETRANSLATE})
+    joined = re.sub(rb"Retranslate: [^\]]*\]", rb"\g<0> \g<0>", flagged)
+    assert joined.count(b"[qetriage") == 2
+    assert strip(joined) == form.build()
 
 
 @every_format

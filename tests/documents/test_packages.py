@@ -5,7 +5,7 @@ import pytest
 
 from qetriage.documents import Edit, Limits, open_document
 from qetriage.errors import InputError
-from qetriage.segment import Verdict
+from qetriage.segment import Pair, Verdict
 from tests.documents.jobs import ROWS, SCRATCH, flag, memoq, po, strip, trados
 
 SDLXLIFF = trados(ROWS).encode()
@@ -54,9 +54,19 @@ def test_members_are_found_by_content_and_formats_can_mix():
 
 
 def test_a_source_folder_is_known_without_a_project_file():
-    source = SDLXLIFF.replace(b' target-language="de"', b"")
+    source = trados([row._replace(target="") for row in ROWS]).replace(' target-language="de"', "")
     document = open_document(pack({"en/a.sdlxliff": source, "de/a.sdlxliff": SDLXLIFF}))
     assert {segment.member for segment in document.segments} == {"de/a.sdlxliff"}
+
+
+def test_translations_in_a_folder_named_after_their_source_are_judged_and_stripped():
+    data = pack({"en/a.sdlxliff": SDLXLIFF.replace(b' target-language="de"', b"")})
+    assert len(open_document(data).segments) == len(ROWS)
+    assert strip(open_document(data, Pair("en", "de")).write({0: SCRATCH})) == data
+
+
+def test_a_member_without_a_name_is_copied():
+    assert unpack(flag(pack({"": b"1", "a.xlf": SDLXLIFF}), {0: SCRATCH}))[""] == b"1"
 
 
 def test_names_are_kept_and_decide_nothing(tmp_path, monkeypatch):

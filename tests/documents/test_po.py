@@ -113,3 +113,11 @@ def test_a_target_that_the_charset_cannot_hold_is_not_written():
 def test_a_broken_catalogue_is_refused(entries, cause):
     with pytest.raises(InputError, match=cause):
         open_document(catalogue(entries))
+
+
+def test_our_comment_goes_from_an_entry_that_became_obsolete():
+    flagged = flag(f"{po_header()}\n# Ask Ana\n{ENTRY}".encode(), {0: SCRATCH})
+    obsolete = '#~ msgid "Stop"\n#~ msgstr "Halt"\n'
+    returned = changed(flagged, ENTRY, obsolete)
+    assert open_document(returned).has_flags
+    assert strip(returned).decode() == f"{po_header()}\n# Ask Ana\n#, fuzzy\n{obsolete}"

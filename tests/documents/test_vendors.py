@@ -18,6 +18,7 @@ from tests.documents.jobs import (
     phrase,
     strip,
     texts,
+    trados,
     trados_file,
     trados_unit,
 )
@@ -195,3 +196,13 @@ def test_phrase_comment_stands_before_the_metadata_and_is_ours_under_a_user_numb
     flagged = flag(PHRASE, {0: SCRATCH})
     assert b"</m:comment>\n<m:tunit-metadata/>" in flagged
     assert strip(changed(flagged, '-by="qetriage"', '-by="4711"')) == PHRASE
+
+
+@pytest.mark.parametrize("template", [trados, memoq])
+def test_our_comment_is_known_by_its_id_under_another_author(template):
+    data = template(ROWS).encode()
+    renamed = changed(flag(data, {0: SCRATCH}), 'user="qetriage"', 'user="User 1"')
+    assert strip(renamed) == data
+    answered = strip(changed(renamed, "]</", "] It is a name.</"))
+    assert b">It is a name.<" in answered
+    assert b"qetriage" not in answered

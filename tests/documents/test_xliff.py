@@ -18,6 +18,7 @@ VENDORS = (
     ' xmlns:slr="urn:oasis:names:tc:xliff:sizerestriction:2.0" xmlns:m="http://www.memsource.com/mxlf/2.0"'
 )
 PAIR = "<source>Stop.</source><target>Halt.</target>"
+BOTH = {0: SCRATCH, 1: SCRATCH}
 
 
 def unit(on_unit="", on_target="", after="", source="Stop.", target="Halt."):
@@ -152,6 +153,10 @@ def test_languages(languages, on_target, pair):
     assert only(data).pair == pair
 
 
+def test_the_language_of_a_files_notes_is_not_that_of_its_targets():
+    assert only(changed(unit(), "<xliff ", '<xliff xml:lang="fr" ')).pair == Pair("en", "de")
+
+
 def test_files_that_repeat_an_id_are_flagged_apart():
     one = unit()
     file = re.search(rb"<file.*</file>", one, re.DOTALL)[0]
@@ -280,6 +285,24 @@ def test_a_note_that_lost_its_author_is_still_ours_and_a_quotation_is_not():
     assert strip(quoted) == quoted
 
 
+def test_a_reviewers_own_rejection_stands():
+    flagged = flag(unit(on_target='state="translated"'), {0: RETRANSLATE})
+    stripped = strip(changed(flagged, "rejected-inaccurate", "rejected-grammar"))
+    assert stripped == unit(on_target='state="needs-translation" state-qualifier="rejected-grammar"')
+
+
+def test_a_segment_that_took_a_flagged_neighbours_id_is_still_told_unchanged():
+    def job(*segments):
+        body = (f'<segment id="{at}"{segment}</segment>' for at, segment in enumerate(segments, 1))
+        return xliff2(f'<unit id="u">{"".join(body)}</unit>').encode()
+
+    last = f">{PAIR}"
+    flagged = flag(job(' state="translated"><source>Go.</source><target>Geh.</target>', last), BOTH)
+    returned = changed(re.sub(rb"<segment .*?</segment>", b"", flagged, count=1), 'id="2"', 'id="1"')
+    assert open_document(returned).old_flags == {0: True}
+    assert strip(returned) == job(last)
+
+
 def test_an_edited_target_does_not_get_its_mt_qualifier_back():
     flagged = flag(unit(on_target='state-qualifier="mt-suggestion"'), {0: SCRATCH})
     done = changed(changed(flagged, "needs-translation", "translated"), "Halt.", "Stopp.")
@@ -311,6 +334,8 @@ def test_states_can_be_configured_and_strip_needs_no_settings():
         {"state": 'x-"'},
         {"v2_state": "reviewed"},
         {"trados": "Translated"},
+        {"qualifier": "x-manual-notrans"},
+        {"v2_sub_state": "translate5:locked"},
         {"colour": "red"},
     ],
 )
