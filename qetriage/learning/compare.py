@@ -57,10 +57,7 @@ def compare_files(report: Path, returned: Path, out: Path) -> str:
 
 
 def _read(report: Path, returned: Path) -> tuple[Sequence[Entry], Sequence[Segment]]:
-    try:
-        entries = read_report(report).segments
-    except InputError as error:
-        raise InputError(describe(error, report)) from error
+    entries = read_report(report).segments
     # A file of one pair may name no languages, or wrong ones that triage was told to override.
     pairs = {Pair(entry.source_language, entry.target_language) for entry in entries}
     try:

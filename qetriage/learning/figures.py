@@ -9,11 +9,11 @@ import numpy as np
 
 from qetriage.learning.labels import Label
 from qetriage.reliability import measures
+from qetriage.reliability.counts import CONFIDENCE
 
 Figures = dict[str, Any]
 
 HEADLINE = ("mae", "rmse", "pearson", "spearman", "delta_avg", "tail_auroc", "recall_at_20")
-CONFIDENCE = 0.9
 RESAMPLES = 200
 _TAIL_FIGURES = ("precision", "recall", "f1")
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from qetriage.learning.figures import CONFIDENCE, HEADLINE, Figures
+from qetriage.learning.figures import HEADLINE, Figures
 from qetriage.messages import one_line
+from qetriage.reliability.counts import CONFIDENCE
+from qetriage.tables.terminal import aligned_lines
 
 NAMES = {
     "mae": "MAE",
@@ -23,11 +25,7 @@ def number(value: float | None) -> str:
 
 
 def aligned(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    return "\n".join(
-        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip()
-        for first, *rest in [header, *rows]
-    )
+    return "\n".join(aligned_lines([header, *rows]))
 
 
 def paragraphs(*parts: str) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-CONFIDENCE = 0.9
+from qetriage.reliability.counts import CONFIDENCE
 
 
 class Mean(NamedTuple):

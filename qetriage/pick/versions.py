@@ -1,11 +1,11 @@
 """Several engines' versions of one job: their names, whether they match, and moving a target across."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
 
 from qetriage import languages
+from qetriage.checks.code_differences import has_branches, surplus
 from qetriage.segment import TAG_MARK, Segment, Tag, Text
 
 EXCERPT = 50
@@ -68,12 +68,9 @@ def move_target(candidate: Segment, home: Segment) -> list[str | Tag] | None:
 def lost_a_code(segment: Segment) -> bool:
     """A plural's branches differ by language, so inside one only the set of codes has to survive."""
     source, target = (
-        Counter(code.key for code in text.codes if code.kind != "icu")
-        for text in (segment.source, segment.target)
+        [code for code in text.codes if code.kind != "icu"] for text in (segment.source, segment.target)
     )
-    if any(code.kind == "icu" for code in segment.source.codes):
-        return bool(source.keys() - target.keys())
-    return bool(source - target)
+    return bool(surplus(source, target, count=not has_branches(segment.source)))
 
 
 def _tags(text: Text) -> list[Tag]:

@@ -1,0 +1,1 @@
+"""How far to trust the estimates: tail measures, intervals and the audit. Numbers only."""

@@ -15,10 +15,7 @@ from qetriage.segment import BAD_RATING, Verdict
 
 def audit_files(report_path: Path, ratings_path: Path) -> tuple[Report, list[Path]]:
     """Writes the corrected report and page beside the first ones, which stay as they are."""
-    try:
-        report = read_report(report_path)
-    except InputError as error:
-        raise InputError(f"{report_path}: {error}") from error
+    report = read_report(report_path)
     if not report.audit_sample:
         raise InputError(f"{report_path}: has no audit sample: nothing was judged, or audit_size was 0")
     if report.summary.audit:

@@ -151,8 +151,10 @@ def read_report(path: Path) -> Report:
     try:
         return Report.model_validate_json(path.read_bytes())
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from error
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
     except ValidationError as error:
         if any(fault["loc"] == ("schema",) for fault in error.errors()):
-            raise InputError("was written by a newer qetriage; upgrade to read it") from error
-        raise InputError("is not a qetriage report; name the NAME.qe.json that triage wrote") from error
+            raise InputError(f"{path}: was written by a newer qetriage; upgrade to read it") from error
+        raise InputError(
+            f"{path}: is not a qetriage report; name the NAME.qe.json that triage wrote"
+        ) from error

@@ -8,6 +8,7 @@ from qetriage.messages import one_line
 from qetriage.report import files, wording
 from qetriage.report.schema import Report, Summary, worst_first
 from qetriage.segment import Verdict
+from qetriage.tables.terminal import aligned_lines
 
 _WIDTH = 100
 _WORST_SHOWN = 5
@@ -105,8 +106,4 @@ def _clipped(text: str, length: int) -> str:
 
 
 def _table(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(["", first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip()
-        for first, *rest in filter(None, rows)
-    ]
+    return [f"  {line}" for line in aligned_lines(rows)]
