@@ -12,7 +12,7 @@ from random import Random
 import django
 
 from benchmarks import planting
-from benchmarks.data import Row, add_data_option, grouped, read_set
+from benchmarks.data import Row, add_data_option, grouped, read_set, segment_of
 from qetriage import languages, prose
 from qetriage.checks import CheckOptions, run_checks
 from qetriage.documents import open_document
@@ -28,12 +28,6 @@ RATED: dict[str, tuple[str, Callable[[Row], bool]]] = {
         lambda row: row["hallucination"] == row["omission"] == "0",
     ),
 }
-
-
-def segment_of(row: Row) -> Segment:
-    return Segment(
-        "", languages.parse_pair(row["pair"]), prose.extract(row["source"]), prose.extract(row["target"])
-    )
 
 
 def flags(segment: Segment) -> list[Finding]:

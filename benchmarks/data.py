@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from qetriage.segment import Translation
+from qetriage import languages, prose
+from qetriage.segment import Segment, Translation
 
 Row = dict[str, str]
 
@@ -34,6 +35,11 @@ def numbers(rows: Iterable[Row], column: str) -> np.ndarray:
 
 def translations(rows: Iterable[Row], target: str = "target") -> list[Translation]:
     return [Translation(row["source"], row[target]) for row in rows]
+
+
+def segment_of(row: Row, target: str = "target") -> Segment:
+    pair = languages.parse_pair(row["pair"])
+    return Segment("", pair, prose.extract(row["source"]), prose.extract(row[target]))
 
 
 def grouped(rows: Iterable[Row], *columns: str) -> dict[tuple[str, ...], list[Row]]:

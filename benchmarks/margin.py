@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from benchmarks.rivals import Job, print_table
+from benchmarks.markdown import print_table
+from benchmarks.rivals import Job
 from qetriage.engines.settings import DEFAULT_MARGIN
 from qetriage.pick.contest import SOUND
 from qetriage.segment import Verdict

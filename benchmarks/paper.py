@@ -1,7 +1,7 @@
 """Moreau and Vogel's experiment: their system and remedies beside ours. Prints Markdown tables."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import add_data_option, read_set, translations
+from benchmarks.markdown import print_table
 from qetriage.estimator import load_estimator
 from qetriage.estimator.estimating import Estimator
 from qetriage.estimator.label_head import SCORE_COLUMN
@@ -118,10 +119,6 @@ def cells(figures: Figures) -> list[str]:
     return ["-" if value is None else f"{value:.{n}f}" for value, n in zip(values, digits, strict=True)]
 
 
-def print_row(row: Sequence[str]) -> None:
-    print(f"| {' | '.join(row)} |", flush=True)
-
-
 def experiment(
     data: Path, name: str, column: str, corpus: list[Translation], estimator: Estimator | None
 ) -> None:
@@ -139,11 +136,12 @@ def experiment(
     results += baselines("`quest17`", computed[0], computed[1], test)
     if estimator:
         results += ours(estimator, fitting, test, label)
-    print(f"\n`{name}`, `{column}`: fitted on {len(fitting):,} rows, tested on {len(test):,}\n")
-    print_row(HEADER)
-    print_row(["---"] + ["--:"] * (len(HEADER) - 1))
-    for title, predictions in results:
-        print_row([title, *cells(assess(test, label, predictions, fitting, resamples=0).figures)])
+    rows = (
+        [system, *cells(assess(test, label, predictions, fitting, resamples=0).figures)]
+        for system, predictions in results
+    )
+    title = f"`{name}`, `{column}`: fitted on {len(fitting):,} rows, tested on {len(test):,}"
+    print_table(title, HEADER, rows, rule="--:")
 
 
 def main() -> None:

@@ -14,8 +14,9 @@ from scipy.optimize import nnls
 
 from benchmarks.data import add_data_option
 from benchmarks.margin import print_margins
+from benchmarks.markdown import print_table
 from benchmarks.pick_summary import print_coverage, print_rankings
-from benchmarks.rivals import Job, print_table, read_jobs
+from benchmarks.rivals import Job, read_jobs
 from qetriage.estimator import load_estimator
 from qetriage.pick.choosing import WEIGHTS, Signals
 from qetriage.reliability.profile import load_profile

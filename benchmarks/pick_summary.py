@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.markdown import print_table
 from benchmarks.reliability.jobs import SMALLEST_JOB
-from benchmarks.rivals import Job, print_table
+from benchmarks.rivals import Job
 from qetriage.pick.choosing import FLATTERY
 from qetriage.reliability.counts import count_interval
 from qetriage.reliability.familiarity import find_doubts, widening

@@ -21,7 +21,6 @@ SUBSETS = 35
 class Job:
     """One pair's documents. `loss` is [segment, system]: the MQM penalty, or 100 minus the rating."""
 
-    data: str
     pair: str
     documents: np.ndarray
     contest: Contest
@@ -39,7 +38,7 @@ class Job:
         loss = self.loss[:, systems]
         rows = np.flatnonzero((~np.isnan(loss)).sum(axis=1) > 1)
         contest = Contest([[self.contest.rows[row][system] for system in systems] for row in rows])
-        return Job(self.data, self.pair, self.documents[rows], contest, loss[rows])
+        return Job(self.pair, self.documents[rows], contest, loss[rows])
 
     def subsets(self, size: int, most: int = SUBSETS) -> list["Job"]:
         chosen = list(itertools.combinations(range(self.systems), size))
@@ -61,11 +60,11 @@ def read_jobs(data: Path, model: str, predictions: Path | None) -> dict[str, lis
     for part, (name, rows) in parts.items():
         rows = [row for row in rows if not row["system"].startswith("ref")]
         judged = zip(rows, judge_rows(rows, name, model, predictions), strict=True)
-        jobs[part] = list(_jobs(part, [row | {"judgement": one} for row, one in judged if one.estimate]))
+        jobs[part] = list(_jobs([row | {"judgement": one} for row, one in judged if one.estimate]))
     return jobs
 
 
-def _jobs(data: str, rows: Sequence[Row]) -> Iterator[Job]:
+def _jobs(rows: Sequence[Row]) -> Iterator[Job]:
     for row in rows:
         # In wmt21-mqm the prefix tells the news from the talks, which are two jobs.
         row["job"] = str(row["system"].startswith("hyp."))
@@ -77,7 +76,7 @@ def _jobs(data: str, rows: Sequence[Row]) -> Iterator[Job]:
             [row and row["judgement"] for row in line] for line in table
         ]
         loss = np.array([[_loss(row) if row else np.nan for row in line] for line in table])
-        job = Job(data, pair, np.array([doc for doc, _ in segments]), Contest(candidates), loss)
+        job = Job(pair, np.array([doc for doc, _ in segments]), Contest(candidates), loss)
         if len(systems) > 1:
             yield job.among(range(len(systems)))
 
@@ -88,9 +87,3 @@ def _by_system(rows: Sequence[Row]) -> dict[str, Row]:
 
 def _loss(row: Row) -> float:
     return -float(row["mqm"]) if "mqm" in row else 100 - float(row["da"])
-
-
-def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    print(f"\n{title}\n")
-    for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(row)} |", flush=True)

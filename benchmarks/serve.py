@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.data import Row, add_data_option, read_set
+from benchmarks.markdown import print_table
 from qetriage.tables import write_tsv
 from tests.server.running import running_server
 
@@ -51,14 +52,17 @@ def main() -> None:
             (answer,) = server.score(segment)
             return answer, 1000 * (time.perf_counter() - start)
 
-        print("| Clients at once | Median | 95th percentile | Answers equal to those of `score` |")
-        print("|---|---|---|---|")
+        figures = []
         for clients in (1, CLIENTS):
             with ThreadPoolExecutor(clients) as pool:
                 answers, milliseconds = zip(*pool.map(timed, segments), strict=True)
             median, slow = np.percentile(milliseconds, [50, 95])
             right = sum(map(agrees, answers, expected))
-            print(f"| {clients} | {median:.0f} ms | {slow:.0f} ms | {right} of {len(segments)} |")
+            figures.append(
+                [str(clients), f"{median:.0f} ms", f"{slow:.0f} ms", f"{right} of {len(segments)}"]
+            )
+    header = ["Clients at once", "Median", "95th percentile", "Answers equal to those of `score`"]
+    print_table("From request to answer", header, figures)
 
 
 if __name__ == "__main__":

@@ -33,9 +33,10 @@ def main() -> None:
     if arguments.write:
         write_atomically(estimator.folder / FILE_NAME, profile.model_dump_json(indent=1).encode() + b"\n")
     print(f"{estimator.name} {estimator.identity}\nbad: {profile.bad}\nnot good: {profile.not_good}")
-    print(f"\n{figures.coverage(jobs, without)}")
-    for table in (figures.flags(jobs), figures.recall(jobs, profile), figures.audits(jobs)):
-        print(f"\n{table}")
+    figures.print_coverage(jobs, without)
+    figures.print_flags(jobs)
+    figures.print_recall(jobs, profile)
+    figures.print_audits(jobs)
 
 
 main()

@@ -1,10 +1,11 @@
 """How often the summary's claims hold on rated jobs, as Markdown tables."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
 
+from benchmarks.markdown import print_table
 from benchmarks.reliability.jobs import Job, RatedJobs, full_sized, pooled
 from qetriage.reliability.audit import audited_count, draw_sample
 from qetriage.reliability.counts import CONFIDENCE, Interval, count_interval, logit, sigmoid
@@ -14,16 +15,11 @@ from qetriage.reliability.recall import threshold_under
 from qetriage.report.options import ReportOptions
 from qetriage.settings import Rules
 
-Row = Sequence[str]
 _AUDITS_PER_JOB = 10
 _COUNTS = ("bad", "bad_flagged", "bad_missed", "not_good")
 
 
-def table(header: Row, rows: Iterable[Row]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
-
-
-def coverage(jobs: RatedJobs, without: Callable[[str], Profile]) -> str:
+def print_coverage(jobs: RatedJobs, without: Callable[[str], Profile]) -> None:
     """`without` gives the profile fitted with a pair or a domain left out, or with nothing left out."""
     whole = full_sized(jobs.wmt24_whole)
     cases: list[tuple[str, Sequence[Job], str]] = [
@@ -46,7 +42,8 @@ def coverage(jobs: RatedJobs, without: Callable[[str], Profile]) -> str:
         ratios = [score / best_constant_score(truth[at], scale) for scale in (np.ones(len(sizes)), sizes)]
         rows.append([label, str(len(members)), *held, *(f"{ratio:.2f}" for ratio in ratios)])
     counts = [f"`{name}`" for name in _COUNTS]
-    return table(["Jobs from", "Jobs", *counts, "Against a constant count", "Against a constant share"], rows)
+    header = ["Jobs from", "Jobs", *counts, "Against a constant count", "Against a constant share"]
+    print_table("How often the 90% intervals held", header, rows)
 
 
 def _claims(job: Job, profile: Profile) -> list[tuple[int, int, int]]:
@@ -73,17 +70,18 @@ def best_constant_score(truth: np.ndarray, scale: np.ndarray) -> float:
     return min(interval_score(low * scale, high * scale, truth) for low in ends for high in ends[ends >= low])
 
 
-def flags(jobs: RatedJobs) -> str:
+def print_flags(jobs: RatedJobs) -> None:
     rows = []
     for label, members in _sets(jobs):
         bad, flagged = pooled(members, "bad"), pooled(members, "flagged")
         shares = (pooled(members, "risk").mean(), bad.mean(), flagged.mean(), flagged[bad].mean())
         lift = bad[flagged].mean() / bad.mean()
         rows.append([label, f"{len(bad):,}", *(f"{share:.1%}" for share in shares), f"{lift:.1f}"])
-    return table(["Pooled", "Segments", "Mean risk", "Bad", "Flagged", "Bad caught", "Times chance"], rows)
+    header = ["Pooled", "Segments", "Mean risk", "Bad", "Flagged", "Bad caught", "Times chance"]
+    print_table("The flags", header, rows)
 
 
-def recall(jobs: RatedJobs, profile: Profile) -> str:
+def print_recall(jobs: RatedJobs, profile: Profile) -> None:
     rows = []
     for label, members in _sets(jobs)[1:]:
         cells, bad = [], pooled(members, "bad")
@@ -93,7 +91,7 @@ def recall(jobs: RatedJobs, profile: Profile) -> str:
             )
             cells.append(f"{chosen[bad].mean():.0%} caught, {chosen.mean():.0%} flagged")
         rows.append([label, *cells])
-    return table(["Pooled", "`--recall 50`", "`--recall 75`", "`--recall 90`"], rows)
+    print_table("A wanted recall", ["Pooled", "`--recall 50`", "`--recall 75`", "`--recall 90`"], rows)
 
 
 def _sets(jobs: RatedJobs) -> list[tuple[str, list[Job]]]:
@@ -104,7 +102,7 @@ def _sets(jobs: RatedJobs) -> list[tuple[str, list[Job]]]:
     ]
 
 
-def audits(jobs: RatedJobs) -> str:
+def print_audits(jobs: RatedJobs) -> None:
     random = np.random.default_rng(0)
     models: dict[str, Callable[[np.ndarray], np.ndarray]] = {
         "as it is": lambda risk: risk,
@@ -121,9 +119,8 @@ def audits(jobs: RatedJobs) -> str:
         ]
         *held, width = np.mean(outcomes, axis=0)
         rows.append([label, str(len(outcomes)), *(f"{share:.0%}" for share in held), f"{width:.0f}"])
-    return table(
-        ["Model", "Audits", "`bad`", "`bad_flagged`", "`bad_missed`", "Mean width of the last"], rows
-    )
+    header = ["Model", "Audits", "`bad`", "`bad_flagged`", "`bad_missed`", "Mean width of the last"]
+    print_table("After an audit", header, rows)
 
 
 def _audit(bad: np.ndarray, flagged: np.ndarray, random: np.random.Generator) -> list[float]:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.data import Row, grouped, read_set
-from qetriage import languages, prose
+from benchmarks.data import Row, grouped, read_set, segment_of
+from qetriage import prose
 from qetriage.estimator import load_estimator
 from qetriage.judge import Judge
 from qetriage.messages import progress_bar
 from qetriage.reliability.profile import GOOD_RATING
-from qetriage.segment import BAD_RATING, Estimate, Judgement, Segment, Translation, Verdict
+from qetriage.segment import BAD_RATING, Estimate, Judgement, Translation, Verdict
 from qetriage.settings import Settings
 from qetriage.tables import read_table
 
@@ -86,11 +86,7 @@ def is_for_fitting(row: Row) -> bool:
 
 def judge_rows(rows: Sequence[Row], name: str, model: str, predictions: Path | None) -> list[Judgement]:
     """Under the default settings. With `predictions`, the estimates come from its `NAME.tsv`."""
-    pairs = {pair: languages.parse_pair(pair) for pair in {row["pair"] for row in rows}}
-    segments = [
-        Segment("", pairs[row["pair"]], prose.extract(row["source"]), prose.extract(row["target"]))
-        for row in rows
-    ]
+    segments = list(map(segment_of, rows))
     estimator = load_estimator(model, cache=predictions is None)
     if predictions:
         known = _read_predictions(predictions / f"{name}.tsv")
