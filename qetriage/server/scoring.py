@@ -83,7 +83,7 @@ def score(judge: Judge, requests: Sequence[SegmentRequest], first_id: int = 1) -
         for number, request in enumerate(requests, first_id)
     ]
     return [
-        {**segment_fields(judgement), "sent_spans": _sent_spans(judgement), "note": judgement.note}
+        {**segment_fields(judgement), "sent_spans": _sent_spans(judgement)}
         for judgement in judge.judge(segments)
     ]
 

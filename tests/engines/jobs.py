@@ -2,29 +2,24 @@
 
 import json
 import sys
-from xml.sax.saxutils import quoteattr
 
 from qetriage.documents import open_document
 from qetriage.estimator import load_estimator
 from qetriage.segment import Estimate
 from qetriage.settings import load_settings
 from qetriage.triage import Triager
+from tests.core import jobs
 
 USUAL_SCORE = 80
 
 
 def unit(source, target, attributes='state="needs-review-translation"', unit_attributes=""):
     """Source and target are XML."""
-    return f"{unit_attributes}><source>{source}</source><target {attributes}>{target}</target>"
+    return source, target, attributes, unit_attributes
 
 
 def xliff(*units, target_language="es"):
-    body = "\n".join(f'<trans-unit id="{at}" {text}</trans-unit>' for at, text in enumerate(units, 1))
-    return (
-        '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">\n'
-        '<file original="job" datatype="plaintext" source-language="en" '
-        f"target-language={quoteattr(target_language)}><body>\n{body}\n</body></file></xliff>"
-    ).encode()
+    return jobs.xliff(*units, target=target_language)
 
 
 def targets(data):

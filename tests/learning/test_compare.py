@@ -3,29 +3,16 @@ import json
 import pytest
 
 from qetriage.tables import read_table
+from tests.core.jobs import write, xliff
 from tests.learning.made_up import sentences
 
 JOB = sentences(60)
 
 
-def write_job(path, rows):
-    units = "".join(
-        f'<trans-unit id="{number}"><source>{source}</source><target>{target}</target></trans-unit>'
-        for number, (source, target) in enumerate(rows)
-    )
-    path.write_text(
-        '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2"><file original="job" '
-        'datatype="plaintext" source-language="en" target-language="de">'
-        f"<body>{units}</body></file></xliff>",
-        encoding="utf-8",
-    )
-    return path
-
-
 @pytest.fixture
 def flagged(qetriage, tiny_model, tmp_path):
     """Triages JOB, and says which of its segments were flagged."""
-    job = write_job(tmp_path / "job.xlf", JOB)
+    job = write(tmp_path / "job.xlf", xliff(*JOB))
     assert qetriage("triage", job, "--out", "out", "--model", tiny_model, "--budget", 20).code == 0
     report = json.loads((tmp_path / "out" / "job.xlf.qe.json").read_bytes())
     return [entry["verdict"] in ("scratch", "retranslate") for entry in report["segments"]]
@@ -34,9 +21,8 @@ def flagged(qetriage, tiny_model, tmp_path):
 @pytest.fixture
 def compare(qetriage, flagged, tmp_path):
     def run(rows):
-        return qetriage(
-            "compare", "out/job.xlf.qe.json", write_job(tmp_path / "back.xlf", rows), "--out", "seen"
-        )
+        returned = write(tmp_path / "back.xlf", xliff(*rows))
+        return qetriage("compare", "out/job.xlf.qe.json", returned, "--out", "seen")
 
     return run
 

@@ -11,6 +11,7 @@ from qetriage.errors import UsageError
 from qetriage.server.access import MAX_BODY_BYTES
 from qetriage.server.scoring import MAX_CHARACTERS, MAX_SEGMENTS
 from qetriage.settings import load_settings
+from tests.core.jobs import xliff
 from tests.server.running import running_server
 
 
@@ -34,22 +35,13 @@ def test_gives_what_triage_gives(server, tiny_model, tmp_path):
         ('Wait <g id="1">5</g> minutes, %s.', 'Warten Sie <g id="1">50</g> Minuten, %s.'),
         ("42", "42"),
     ]
-    (tmp_path / "job.xlf").write_text(
-        '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">'
-        '<file original="a" datatype="plaintext" source-language="en" target-language="de"><body>'
-        + "".join(
-            f'<trans-unit id="{number}"><source>{source}</source><target>{target}</target></trans-unit>'
-            for number, (source, target) in enumerate(units, 1)
-        )
-        + "</body></file></xliff>",
-        "utf-8",
-    )
+    (tmp_path / "job.xlf").write_bytes(xliff(*units))
     command = [sys.executable, "-m", "qetriage", "triage", "job.xlf", "--out", "out", "--model", tiny_model]
     subprocess.run(command, cwd=tmp_path, check=True)
     reported = json.loads((tmp_path / "out/job.xlf.qe.json").read_bytes())["segments"]
 
     served = server.score(*(segment(*unit, tags=['<g id="1">', "</g>", '<x id="2"/>']) for unit in units))
-    for key in ("id", "source", "target", "score", "risk", "verdict", "reasons", "spans"):
+    for key in ("id", "source", "target", "score", "risk", "verdict", "reasons", "spans", "note"):
         assert [one[key] for one in served] == [one[key] for one in reported]
     assert [one["verdict"] for one in served[1:]] == ["retranslate", "skipped"]
 
