@@ -139,7 +139,11 @@ class Bench:
 
     def django(self) -> Figures:
         rows = self._covered([row for row in django_rows() if row["split"] == "dev"])
-        yield "unseen strings flagged", self.flagged(Random(0).sample(rows, DJANGO_ROWS))
+        random, by_pair = Random(0), grouped(rows, "pair")
+        sample = random.sample(rows, DJANGO_ROWS)
+        yield "unseen strings flagged", self.flagged(sample)
+        swapped = [row | {"target": random.choice(by_pair[row["pair"],])["target"]} for row in sample]
+        yield "another string's translation flagged", self.flagged(swapped[:PLANTED_ROWS])
 
 
 def _length_correlation(rows: list[Row]) -> float | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from qetriage import __version__, checks, languages, policy
+from qetriage.checks.remembering import run_unless_passed
 from qetriage.errors import InputError, UsageError
 from qetriage.estimator import load_estimator
 from qetriage.estimator.estimating import Estimator
@@ -116,7 +117,11 @@ class Judge:
     def _judge(
         self, segments: Sequence[Segment], advance: Advance | None, keyed: Container[int]
     ) -> list[Judgement]:
-        screened = [self._screen(segment, place in keyed) for place, segment in enumerate(segments)]
+        unchecked = [self._skip_unchecked(segment, place in keyed) for place, segment in enumerate(segments)]
+        found = iter(self._check([each for each, skip in zip(segments, unchecked, strict=True) if not skip]))
+        screened = [
+            skip or self._screen(each, next(found)) for each, skip in zip(segments, unchecked, strict=True)
+        ]
         wanted = [
             Translation(segment.source.prose, segment.target.prose)
             for segment, outcome in zip(segments, screened, strict=True)
@@ -135,15 +140,22 @@ class Judge:
         estimate = policy.allow_for_copies(segment, estimate, findings, self._lists(rules)[0])
         return policy.decide(segment, estimate, findings, rules)
 
-    def _screen(self, segment: Segment, is_key: bool) -> Judgement | list[Finding]:
-        """The judgement if the segment is skipped, or else what the checks found."""
+    def _skip_unchecked(self, segment: Segment, is_key: bool) -> Judgement | None:
         reason = policy.skip_reason(segment, self.settings.include)
         if reason not in (None, "no-words"):
             return policy.skipped(segment, reason)
         if is_key:
             return policy.skipped(segment, "no-words", "the source is a key, and no text to compare with")
-        options, accepted = self._lists(self._rules_for(segment.pair))
-        findings = checks.run_checks(segment, options)
+        return None
+
+    def _check(self, segments: Sequence[Segment]) -> list[list[Finding]]:
+        work = [(segment, self._lists(self._rules_for(segment.pair))[0]) for segment in segments]
+        return run_unless_passed(work) if self.settings.cache else [checks.run_checks(*each) for each in work]
+
+    def _screen(self, segment: Segment, findings: list[Finding]) -> Judgement | list[Finding]:
+        """The judgement if the segment is skipped, or else what the checks found."""
+        reason = policy.skip_reason(segment, self.settings.include)
+        _, accepted = self._lists(self._rules_for(segment.pair))
         # A table cell in which 2.5 became 25 has no words, and must not slip through.
         if reason and all(finding.weight == "doubtful" for finding in findings):
             return policy.skipped(segment, reason)

@@ -23,6 +23,8 @@ CLUSTERS, CLUSTERED_PAIRS, QUANTILES = 200, 12_000, 100
 SCORE_BLEND = {network.WORTHLESS: -0.8 / 3, network.MQM: -0.2}
 # Today's good MT is bad less often than the curve fitted on mlqe-pe says. Chosen on half of wmt24.
 LOW_RISK_STEEPENING = 0.2
+# One or two words prove little, and training holds more wrong ones than real jobs do. Chosen on Django.
+SHORT_TEXT_RELIEF = 1.5
 
 
 def familiar_text(batcher: Batcher, groups: Sequence[Group]) -> dict[str, np.ndarray]:
@@ -47,6 +49,7 @@ def calibrate(
         bad=_logistic_curve(tail, ratings <= BAD_RATING),
         worthless=_logistic_curve(tail, ratings <= WORTHLESS_RATING),
         low_risk_steepening=LOW_RISK_STEEPENING,
+        short_text_relief=SHORT_TEXT_RELIEF,
         doubtful_word=_best_cut_off(trained, batcher, annotated),
     )
     return _blended(members, outputs, ratings), calibration

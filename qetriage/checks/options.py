@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from qetriage import cache
 from qetriage.checks.glossary import Glossary
 from qetriage.checks.terms import TermIndex
 
@@ -17,3 +18,7 @@ class CheckOptions:
     @cached_property
     def kept_terms(self) -> TermIndex:
         return TermIndex(self.do_not_translate)
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        return cache.key(sorted(self.disabled), self.glossary.concepts, sorted(self.do_not_translate))

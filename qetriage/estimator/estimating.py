@@ -17,8 +17,8 @@ from qetriage import __version__, languages
 from qetriage.cores import allowed_cores
 from qetriage.errors import ModelError
 from qetriage.estimator import label_head
-from qetriage.estimator.cache import ScoreCache
 from qetriage.estimator.manifest import MANIFEST_FILE, NETWORK_FILE, read_manifest, write_manifest
+from qetriage.estimator.score_cache import ScoreCache
 from qetriage.estimator.shipped import local_encoder
 from qetriage.segment import Estimate, Translation
 

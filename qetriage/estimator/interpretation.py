@@ -13,6 +13,7 @@ from qetriage.segment import ErrorKind, Estimate, Span
 
 SURE_OF_KIND = 0.8
 LOW_RISK_LOGIT = -1
+SHORT_TOKENS = 7
 _WORD_PART = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 _WORD = regex.compile(f"(?V1){_WORD_PART}{{1,60}}")
 
@@ -22,9 +23,10 @@ def interpret(
 ) -> tuple[Estimate, np.ndarray]:
     outputs = reading.pair.astype(float)
     score = np.clip(network.RATING_CENTRE + network.RATING_SPREAD * outputs[network.RATING], 0, 100)
-    bad = np.polyval(calibration.bad, outputs[network.BAD])
+    relief = calibration.short_text_relief * max(np.log(SHORT_TOKENS / len(source.ids)), 0)
+    bad = np.polyval(calibration.bad, outputs[network.BAD]) - relief
     bad += calibration.low_risk_steepening * min(bad - LOW_RISK_LOGIT, 0)
-    worthless = min(np.polyval(calibration.worthless, outputs[network.WORTHLESS]), bad)
+    worthless = min(np.polyval(calibration.worthless, outputs[network.WORTHLESS]) - relief, bad)
     severities = softmax(reading.target_tokens[:, network.SEVERITY])
     doubt, omission = 1 - severities[:, 0], logistic(reading.source_tokens[:, network.OMITTED])
     omitted = spans_of(source, omission >= calibration.omitted_word, np.tile([0, 1, 0], (len(omission), 1)))

@@ -26,6 +26,7 @@ class Calibration(BaseModel):
     bad: tuple[float, float] = (1.0, 0.0)
     worthless: tuple[float, float] = (1.0, 0.0)
     low_risk_steepening: float = 0.0  # added to the slope of `bad` where the risk is low
+    short_text_relief: float = 0.0  # lowers both risks for a source of a few tokens
     doubtful_word: float = 0.5
     omitted_word: float = 0.5
 

@@ -3,9 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from qetriage.estimator import cache, load_estimator
+from qetriage import cache
+from qetriage.estimator import load_estimator
 from qetriage.folders import cache_folder
 from qetriage.segment import Translation
+from tests.tiny_model import write_tiny_model
 
 PAIRS = [
     Translation(
@@ -68,16 +70,16 @@ def test_a_second_run_scores_only_what_changed(tiny_model, own_cache):
 
 def test_the_cache_holds_no_text(tiny_model, own_cache):
     load_estimator(str(tiny_model)).estimate(PAIRS)
-    stored = b"".join(path.read_bytes() for path in cache_folder().glob("scores*"))
+    stored = b"".join(path.read_bytes() for path in cache_folder().glob("results*"))
     assert stored
     assert b"parcel" not in stored and b"Paket" not in stored
 
 
 def test_the_cache_forgets_its_oldest_estimates(tiny_model, own_cache, monkeypatch):
-    monkeypatch.setattr(cache, "MOST_ESTIMATES", 10)
+    monkeypatch.setattr(cache, "MOST_RESULTS", 10)
     load_estimator(str(tiny_model)).estimate(PAIRS)
     with sqlite3.connect(cache_folder() / cache.FILE) as database:
-        assert database.execute("SELECT count(*) FROM estimates").fetchone() == (10,)
+        assert database.execute("SELECT count(*) FROM results").fetchone() == (10,)
 
 
 def test_a_damaged_cache_is_replaced(tiny_model, own_cache):
@@ -90,8 +92,6 @@ def test_a_damaged_cache_is_replaced(tiny_model, own_cache):
 
 
 def test_models_do_not_share_cached_estimates(tiny_model, own_cache, tmp_path):
-    from tests.tiny_model import write_tiny_model
-
     other = write_tiny_model(tmp_path / "other", seed=2)
     first, second = (load_estimator(str(folder)).estimate(PAIRS[:1])[0] for folder in (tiny_model, other))
     assert replace(first, novelty=0) != replace(second, novelty=0)
