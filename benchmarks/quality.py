@@ -11,12 +11,12 @@ import numpy as np
 from sklearn.metrics import matthews_corrcoef
 
 from benchmarks import planting
-from benchmarks.data import Row, add_data_option, grouped, numbers, read_set
+from benchmarks.data import Row, add_data_option, grouped, numbers, read_set, segment_of
 from benchmarks.held_out import django_rows, parse_spans
-from qetriage import languages, prose
+from qetriage import languages
 from qetriage.judge import Judge
 from qetriage.reliability import measures
-from qetriage.segment import BAD_RATING, Judgement, Segment, Span
+from qetriage.segment import BAD_RATING, Judgement, Span
 from qetriage.settings import Settings
 
 PLANTED_ROWS = 1000
@@ -41,16 +41,7 @@ class Bench:
         return [row for row in rows if row["pair"] in pairs]
 
     def judged(self, rows: Sequence[Row], column: str = "target") -> list[Judgement]:
-        segments = [
-            Segment(
-                "",
-                languages.parse_pair(row["pair"]),
-                prose.extract(row["source"]),
-                prose.extract(row[column]),
-            )
-            for row in rows
-        ]
-        return self.judge.judge(segments)
+        return self.judge.judge([segment_of(row, column) for row in rows])
 
     def scores(self, rows: Sequence[Row], column: str = "target") -> np.ndarray:
         """A skipped row counts as faultless, since nobody would be sent to it."""

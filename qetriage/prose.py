@@ -32,7 +32,7 @@ def extract(parts: str | Sequence[str | Tag]) -> Text:
     return _composed(Text(raw, raw, (), range(len(raw))))
 
 
-def count_words(text: str, language: str) -> int:
+def count_words(text: str) -> int:
     """Each character of an unspaced script counts as a word, as in CAT tools, whatever the language."""
     spaced, characters = _UNSPACED.subn(" ", text)
     return characters + sum(1 for token in spaced.split() if _WORD_CHARACTER.search(token))

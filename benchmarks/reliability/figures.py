@@ -7,8 +7,9 @@ import numpy as np
 
 from benchmarks.markdown import print_table
 from benchmarks.reliability.jobs import Job, RatedJobs, full_sized, pooled
+from qetriage.odds import logistic
 from qetriage.reliability.audit import audited_count, draw_sample
-from qetriage.reliability.counts import CONFIDENCE, Interval, count_interval, logit, sigmoid
+from qetriage.reliability.counts import CONFIDENCE, Interval, count_interval, logit
 from qetriage.reliability.familiarity import find_doubts, widening
 from qetriage.reliability.profile import Profile
 from qetriage.reliability.recall import threshold_under
@@ -106,8 +107,8 @@ def print_audits(jobs: RatedJobs) -> None:
     random = np.random.default_rng(0)
     models: dict[str, Callable[[np.ndarray], np.ndarray]] = {
         "as it is": lambda risk: risk,
-        "odds divided by 10": lambda risk: sigmoid(logit(risk) - np.log(10)),
-        "odds times 10": lambda risk: sigmoid(logit(risk) + np.log(10)),
+        "odds divided by 10": lambda risk: logistic(logit(risk) - np.log(10)),
+        "odds times 10": lambda risk: logistic(logit(risk) + np.log(10)),
         "risks shuffled": random.permutation,
     }
     members, rows = full_sized(jobs.wmt24_whole) + jobs.mlqe_test, []

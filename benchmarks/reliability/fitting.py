@@ -11,7 +11,8 @@ import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import logsumexp
 
-from qetriage.reliability.counts import JobModel, sigmoid, skewed
+from qetriage.odds import logistic
+from qetriage.reliability.counts import JobModel, skewed
 
 _SHIFTS = np.linspace(-3.5, 3.5, 29)
 _LOG_WEIGHTS = -(_SHIFTS**2) / 2 - logsumexp(-(_SHIFTS**2) / 2)
@@ -63,7 +64,7 @@ class _Likelihood:
 
     def loss(self, centres: np.ndarray, spread: float) -> tuple[float, np.ndarray, float]:
         """Minus the log-likelihood, and its derivatives by each centre and by the spread."""
-        chances = sigmoid(centres[..., None] + spread * self._shifts)
+        chances = logistic(centres[..., None] + spread * self._shifts)
         rates = chances.mean(axis=2, keepdims=True).clip(1e-9, 1 - 1e-9)
         logs = self._failures * np.log(rates) + (self._sizes - self._failures) * np.log1p(-rates)
         joint = logs.sum(axis=1, keepdims=True) + _LOG_WEIGHTS

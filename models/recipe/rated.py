@@ -82,7 +82,7 @@ def annotated(same: list[Row]) -> Example:
 
 def _penalised(penalty: float, source: str) -> float:
     """One major error in a sentence of 20 words gives 71; in longer text it counts for less."""
-    dilution = math.sqrt(min(max(count_words(source, ""), 8), 80) / 20)
+    dilution = math.sqrt(min(max(count_words(source), 8), 80) / 20)
     return FAULTLESS - 65 * (1 - math.exp(-penalty / dilution / 12))
 
 

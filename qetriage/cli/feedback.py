@@ -32,8 +32,8 @@ def audit(
     as_json: Annotated[bool, typer.Option("--json", help="Print the corrected summary as JSON.")] = False,
 ) -> None:
     """Correct a summary from a small rated sample."""
+    from qetriage.audit import audit_files
     from qetriage.report import terminal
-    from qetriage.report.audit import audit_files
 
     corrected, written = audit_files(report, ratings)
     show(corrected.summary.model_dump_json(indent=1) if as_json else terminal.summary(corrected))

@@ -67,7 +67,7 @@ class Encoder:
         by_length = defaultdict(list)
         for index, ids in enumerate(sequences):
             by_length[len(ids)].append(index)
-        results = {}
+        results: dict[int, np.ndarray] = {}
         for length, indices in by_length.items():
             batches = min(len(indices), -(-len(indices) * length // BATCH_TOKENS))
             for batch in np.array_split(indices, batches):

@@ -137,8 +137,8 @@ def _encoder_graph(weights: dict[str, np.ndarray], layers: tuple[int, ...], head
     words = graph.input("words", 3)
     texts_and_tokens = graph.op("Shape", words, end=2)
     batch_shape = graph.op("Concat", texts_and_tokens, graph.constant([-1], np.int64), axis=0)
-    places = weights["embeddings.position_embeddings.weight"]
-    places = graph.constant(places + weights["embeddings.token_type_embeddings.weight"][0])
+    positions = weights["embeddings.position_embeddings.weight"]
+    places = graph.constant(positions + weights["embeddings.token_type_embeddings.weight"][0])
     used = graph.op("Slice", places, graph.constant([0], np.int64), graph.op("Shape", words, start=1, end=2))
     rows = graph.op("Flatten", graph.op("Add", words, used), axis=2)
     states = [graph.norm(rows, "embeddings.LayerNorm")]

@@ -4,10 +4,10 @@ import numpy as np
 import regex
 
 from qetriage.estimator import network
-from qetriage.estimator.label_head import logistic
 from qetriage.estimator.manifest import Calibration
 from qetriage.estimator.network import Reading
 from qetriage.estimator.tokens import Tokens
+from qetriage.odds import logistic
 from qetriage.prose import UNSPACED
 from qetriage.segment import ErrorKind, Estimate, Span
 
@@ -24,9 +24,9 @@ def interpret(
     outputs = reading.pair.astype(float)
     score = np.clip(network.RATING_CENTRE + network.RATING_SPREAD * outputs[network.RATING], 0, 100)
     relief = calibration.short_text_relief * max(np.log(SHORT_TOKENS / len(source.ids)), 0)
-    bad = np.polyval(calibration.bad, outputs[network.BAD]) - relief
+    bad = _on_line(calibration.bad, outputs[network.BAD]) - relief
     bad += calibration.low_risk_steepening * min(bad - LOW_RISK_LOGIT, 0)
-    worthless = min(np.polyval(calibration.worthless, outputs[network.WORTHLESS]) - relief, bad)
+    worthless = min(_on_line(calibration.worthless, outputs[network.WORTHLESS]) - relief, bad)
     severities = softmax(reading.target_tokens[:, network.SEVERITY])
     doubt, omission = 1 - severities[:, 0], logistic(reading.source_tokens[:, network.OMITTED])
     omitted = spans_of(source, omission >= calibration.omitted_word, np.tile([0, 1, 0], (len(omission), 1)))
@@ -46,6 +46,10 @@ def interpret(
         [[score, bad], outputs[network.WORTHLESS :], of_words, lengths, reading.summary]
     )
     return estimate, features.astype(np.float32)
+
+
+def _on_line(line: tuple[float, float], value: float) -> float:
+    return line[0] * value + line[1]
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from qetriage.errors import ModelError
+from qetriage.odds import logistic
 from qetriage.segment import Estimate
 
 FORMAT = 1
@@ -55,10 +56,6 @@ class RiskCalibration:
 
     def risk(self, logits: np.ndarray, values: np.ndarray) -> np.ndarray:
         return logistic(self.intercept + self.of_logit * logits + self.of_value * values)
-
-
-def logistic(logits: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(logits / 2)) / 2
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from qetriage.estimator.label_head import RiskCalibration, logistic
+from qetriage.estimator.label_head import RiskCalibration
 from qetriage.learning.regression import held_out_rows
+from qetriage.odds import logistic
 
 FEWEST_OF_EACH = 15
 _PULL = np.array([0.1, 2.0, 2.0])  # towards the shipped risk, so that a few labels move it only a little

@@ -9,7 +9,7 @@ import numpy as np
 
 from qetriage.errors import InputError
 from qetriage.estimator.estimating import Estimator
-from qetriage.estimator.label_head import RISK_COLUMN, SCORE_COLUMN, LabelHead, RiskCalibration, logistic
+from qetriage.estimator.label_head import RISK_COLUMN, SCORE_COLUMN, LabelHead, RiskCalibration
 from qetriage.learning import regression
 from qetriage.learning.calibration import FEWEST_OF_EACH, fit_calibration
 from qetriage.learning.evaluate import assess, estimator_for
@@ -20,6 +20,7 @@ from qetriage.learning.predictors import Predictions
 from qetriage.learning.rows import Rows, read_rows
 from qetriage.learning.text import number
 from qetriage.messages import Progress
+from qetriage.odds import logistic
 from qetriage.reliability import measures, profile
 from qetriage.settings import Settings
 

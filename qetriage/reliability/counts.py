@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BaseModel, Field
 
+from qetriage.odds import logistic
+
 CONFIDENCE = 0.9
 _SHIFTS = np.array([NormalDist().inv_cdf((step + 0.5) / 100) for step in range(100)])
 _SUREST = 1e-4
@@ -32,15 +34,11 @@ class JobModel(BaseModel, frozen=True, allow_inf_nan=False):
     def chances(self, evidence: ArrayLike, widening: float = 1.0) -> np.ndarray:
         """One row for each of many equally likely shifts, one column for each segment."""
         centre = self.intercept + self.slope * np.asarray(evidence, dtype=float)
-        return sigmoid(centre + widening * self.spread * skewed(_SHIFTS, self.leniency)[:, None])
+        return logistic(centre + widening * self.spread * skewed(_SHIFTS, self.leniency)[:, None])
 
 
 def skewed(shifts: np.ndarray, leniency: float) -> np.ndarray:
     return np.where(shifts < 0, leniency * shifts, shifts)
-
-
-def sigmoid(log_odds: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
 def logit(chances: ArrayLike) -> np.ndarray:

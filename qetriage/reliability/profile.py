@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from pydantic import BaseModel, Field, ValidationError
 
 from qetriage.errors import ModelError
-from qetriage.reliability.counts import JobModel, logit, sigmoid
+from qetriage.odds import logistic
+from qetriage.reliability.counts import JobModel, logit
 
 FILE_NAME = "reliability.json"
 GOOD_RATING = 70
@@ -44,8 +45,8 @@ class Shrinkage(BaseModel, frozen=True):
 
     def evidence(self, risks: ArrayLike, raised: ArrayLike = 0.0) -> np.ndarray:
         own = logit(risks) + raised
-        level = logit(sigmoid(own).mean()) - logit(_TYPICAL_MEAN_RISK)
-        return logit(self.floor + (1 - self.floor) * sigmoid(own + self.job_weight * level))
+        level = logit(logistic(own).mean()) - logit(_TYPICAL_MEAN_RISK)
+        return logit(self.floor + (1 - self.floor) * logistic(own + self.job_weight * level))
 
 
 class Profile(BaseModel, frozen=True):

@@ -109,7 +109,7 @@ def _entry(judgement: Judgement, work: Work) -> Entry:
         target_language=segment.pair.target,
         origin=segment.origin,
         engine=segment.engine,
-        words=prose.count_words(segment.source.prose, segment.pair.source),
+        words=prose.count_words(segment.source.prose),
         work=work,
         replacement=judgement.replacement,
     )

@@ -7,10 +7,11 @@ import pytest
 
 from qetriage.errors import ModelError
 from qetriage.estimator import load_estimator
-from qetriage.estimator.label_head import load_label_head, logistic
+from qetriage.estimator.label_head import load_label_head
 from qetriage.learning.labels import LabelRequest
 from qetriage.learning.rows import Row, Rows
 from qetriage.learning.train import fit
+from qetriage.odds import logistic
 from qetriage.reliability import measures
 from qetriage.segment import Estimate, Pair, Translation
 from tests.learning.made_up import damaged, write_table

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import binom, hypergeom
 
+from qetriage.odds import logistic
 from qetriage.reliability.audit import audited_count, draw_sample
-from qetriage.reliability.counts import JobModel, count_distribution, count_interval, logit, sigmoid
+from qetriage.reliability.counts import JobModel, count_distribution, count_interval, logit
 from qetriage.reliability.profile import Shrinkage
 from qetriage.reliability.recall import risk_threshold
 
@@ -16,7 +17,7 @@ def test_equal_independent_risks_give_the_binomial():
 def test_intervals_hold_nine_times_in_ten_when_a_job_errs_together(size):
     random = np.random.default_rng(size)
     evidence = random.normal(-2, 1.5, size)
-    chances = sigmoid(evidence + random.normal(0, 0.7, (2000, 1)))
+    chances = logistic(evidence + random.normal(0, 0.7, (2000, 1)))
     counts = (random.random(chances.shape) < chances).sum(axis=1)
 
     interval = count_interval(JobModel(intercept=0, slope=1, spread=0.7).chances(evidence))
@@ -65,7 +66,7 @@ def test_the_sample_is_shared_between_the_flags_and_the_rest(flags, others, draw
 
 def test_the_recall_threshold_catches_the_wanted_share():
     random = np.random.default_rng(0)
-    risks = sigmoid(random.normal(-2, 1.5, 20_000))
+    risks = logistic(random.normal(-2, 1.5, 20_000))
     bad = random.random(len(risks)) < risks
     for percent in (50, 90):
         flagged = risks >= risk_threshold(list(risks), percent, None)
@@ -75,6 +76,6 @@ def test_the_recall_threshold_catches_the_wanted_share():
 
 def test_a_high_risk_counts_for_less_in_a_good_job_and_none_falls_below_the_floor():
     shrinkage = Shrinkage(floor=0.1, job_weight=0.4)
-    in_good_job, in_bad_job = (sigmoid(shrinkage.evidence([0.5, *[rest] * 99])) for rest in (0.001, 0.6))
+    in_good_job, in_bad_job = (logistic(shrinkage.evidence([0.5, *[rest] * 99])) for rest in (0.001, 0.6))
     assert in_good_job[0] < 0.5 < in_bad_job[0]
     assert in_good_job[1] == pytest.approx(0.1, abs=0.005)

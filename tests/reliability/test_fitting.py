@@ -4,7 +4,7 @@ import pytest
 from benchmarks.reliability.figures import best_constant_score, interval_score
 from benchmarks.reliability.fitting import Outcomes, fit
 from qetriage.estimator import SHIPPED, load_estimator
-from qetriage.reliability.counts import sigmoid
+from qetriage.odds import logistic
 from qetriage.reliability.profile import load_profile
 
 
@@ -14,7 +14,7 @@ def simulated_jobs(domain_shifts):
         domain = index % len(domain_shifts)
         evidence = random.normal(random.normal(-1.5, 0.7), 1.2, 250)
         log_odds = -0.5 + 0.7 * evidence + domain_shifts[domain] + random.normal(0, 0.5)
-        failed = random.random(250) < sigmoid(log_odds)
+        failed = random.random(250) < logistic(log_odds)
         parts = [evidence > -0.7, evidence <= -0.7]
         jobs.append(Outcomes.of([f"pair {index % 5}", f"domain {domain}"], 1, evidence, failed, parts))
     return jobs

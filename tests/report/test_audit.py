@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from qetriage.audit import audit_files
 from qetriage.errors import InputError
 from qetriage.report import ReportOptions, side_files
-from qetriage.report.audit import audit_files, correct
+from qetriage.report.audit import correct
 from tests.report.jobs import job, report_of
 
 

@@ -101,5 +101,5 @@ def test_decomposed_accents_are_composed():
 
 
 def test_words_are_characters_in_unspaced_scripts():
-    assert prose.count_words("Don't stop - 3 more", "en") == 4
-    assert prose.count_words("打开 Wi-Fi 设置。", "zh") == 5
+    assert prose.count_words("Don't stop - 3 more") == 4
+    assert prose.count_words("打开 Wi-Fi 设置。") == 5
