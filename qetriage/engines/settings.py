@@ -15,7 +15,7 @@ from qetriage.errors import UsageError
 from qetriage.segment import Pair
 
 DEFAULT_KEY_ENV = "QETRIAGE_ENGINE_KEY"
-DEFAULT_MARGIN = 20.0  # see docs/engines.md
+DEFAULT_MARGIN = 15.0  # see docs/engines.md
 
 
 class EngineSettings(BaseModel):
