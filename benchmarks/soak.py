@@ -25,7 +25,7 @@ from qetriage.daemon.status import read_status
 
 EDIT = b"<!-- a translator was here -->"
 OVERWRITING = (arrivals.move_over, arrivals.same_size_and_time, arrivals.vim, arrivals.sed)
-SECONDS_BETWEEN_KILLS = (0.5, 10)
+SECONDS_BEFORE_A_KILL = (0, 0.7)
 
 
 def require(holds: object, claim: str) -> None:
@@ -36,7 +36,7 @@ def require(holds: object, claim: str) -> None:
 
 def kills(daemon: Watched, options: argparse.Namespace) -> None:
     chance = random.Random(options.seed)
-    lifetimes = [chance.uniform(*SECONDS_BETWEEN_KILLS) for _ in range(options.kills)]
+    lifetimes = [chance.uniform(*SECONDS_BEFORE_A_KILL) for _ in range(options.kills)]
     ways = {}
     for number in range(options.files):
         way = arrivals.ALL[number % len(arrivals.ALL)]
@@ -46,32 +46,40 @@ def kills(daemon: Watched, options: argparse.Namespace) -> None:
         (daemon.inbox / name).write_bytes(made_job(3, "an earlier version"))
     to_edit, edited = set(chance.sample(sorted(ways), len(ways) // 5)), {}
 
+    started: list[int] = []
+
     def arrive_and_edit() -> None:
-        started = time.monotonic()
+        """An equal share of the files arrives in each of the daemon's lives."""
         for number, (name, way) in enumerate(ways.items()):
             way(contents[name], daemon.inbox / name, daemon.home)
-            while time.monotonic() < started + sum(lifetimes) * number / len(ways):
+            while len(started) <= options.kills * (number + 1) / len(ways):
                 edited.update(_edit_finished(daemon, to_edit - edited.keys(), contents))
                 time.sleep(0.05)
 
     busy = littered = 0
     with ThreadPoolExecutor(1) as users:
         arriving = users.submit(arrive_and_edit)
-        for lifetime in lifetimes:
+        for life, lifetime in enumerate(lifetimes):
             daemon.start()
+            started.append(life)
+            if life % 5 != 4:  # one kill in five meets the daemon as it starts, and the others at work
+                wait_until(lambda: b": done" in daemon.log.read_bytes())
             time.sleep(lifetime)
             family = daemon.family()
             daemon.kill()
+            daemon.log.write_bytes(b"")
             wait_until(lambda family=family: all(map(has_ended, family)))
             busy += (daemon.state / "ledger.sqlite").exists() and _jobs_in_flight(daemon) > 0
             littered += any(daemon.out.rglob(".*"))
         daemon.start()
+        started.append(options.kills)
         arriving.result()
     time.sleep(3)
     daemon.until_done(len(ways), seconds=3600)
     require(daemon.stop() == 0, "a clean stop")
     print(f"{len(ways)} files by {len(arrivals.ALL)} methods; {len(edited)} results edited meanwhile")
     print(f"{options.kills} kills: {busy} with jobs in flight, {littered} with temporary files in place")
+    require(busy and edited, "the kills met work, and results were edited")
     _check_results(daemon, contents, edited)
 
 
@@ -210,17 +218,17 @@ def idle(daemon: Watched, options: argparse.Namespace) -> None:
 def memory(daemon: Watched, options: argparse.Namespace) -> None:
     daemon.start()
     sizes = []
-    for done in range(0, options.jobs + 200, 200):
+    for done in range(0, options.jobs, 200):
         for number in range(done, done + 200):
             (daemon.inbox / f"job-{number}.xlf").write_bytes(made_job(2, number))
         daemon.until_done(done + 200, seconds=3600)
+        time.sleep(1.5)  # status shows the workers as they were up to a second ago
+        daemon.until_warm()
         own, *others = (process.memory_info().rss / 1e6 for process in daemon.family())
         sizes.append(own + sum(others))
         print(f"after {done + 200:>5} jobs: daemon {own:.1f} MB, workers {sum(others):.1f} MB", flush=True)
-    growth = sizes[-1] / sizes[0] - 1
-    require(
-        growth < 0.02, f"memory changed by {growth:+.1%} over the {options.jobs:,} jobs after the first 200"
-    )
+    growth = max(sizes[len(sizes) // 2 :]) / max(sizes[: len(sizes) // 2]) - 1
+    require(growth < 0.02, f"the second half's peak differs from the first's by {growth:+.1%}")
 
 
 def main() -> None:

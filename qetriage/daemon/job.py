@@ -32,6 +32,11 @@ from qetriage.settings import SETTINGS_FILE, load_settings, settings_folder
 from qetriage.triage import Result, Triager
 
 _PACKAGE = Path(__file__).parents[1]
+_REHEARSAL = b"""<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
+<file original="rehearsal" datatype="plaintext" source-language="en" target-language="de"><body>
+<trans-unit id="1"><source>The library on the market square opens again in 12 days.</source>
+<target>Die Bibliothek am Marktplatz ist in 21 Tagen wieder offen.</target></trans-unit>
+</body></file></xliff>"""
 
 
 class _Changed(Exception):
@@ -53,13 +58,20 @@ class Workbench:
     def run(self, task: Task) -> Outcome:
         try:
             if isinstance(task, WarmUp):
-                self._triager(task.folder.root / SETTINGS_FILE, task.folder.root)
-                return Plain.WARM
+                return self._warm_up(task.folder.root)
             return self._do(task)
         except _Changed:
             return Plain.CHANGED
         except Exception as error:
             return self._failure(error)
+
+    def _warm_up(self, root: Path) -> Outcome:
+        """Much is loaded only on first use, and the first real file should not wait for it."""
+        triager = self._triager(root / SETTINGS_FILE, root)
+        if not triager.settings.cluster:
+            without_engine = triager.settings.model_copy(update={"engine": None})
+            Triager(without_engine, triager.estimator).triage(_REHEARSAL, "rehearsal.xlf")
+        return Plain.WARM
 
     def _do(self, job: Job) -> Outcome:
         self._tell(Progress(Activity.READING))

@@ -23,7 +23,9 @@ MOST_WORKERS = 6
 BYTES_PER_SEGMENT = 200
 OVERTAKING_RATIO = 4  # a file this many times smaller than all that are running gets a further worker
 SMALLEST_OVERTAKEN_BYTES = 64_000
-LARGE_FILE_BYTES = 5_000_000  # its worker is replaced afterwards, to give the memory back
+# A worker is replaced after such a file, or so many jobs, to give its memory back.
+LARGE_FILE_BYTES = 5_000_000
+JOBS_PER_WORKER = 250
 SPARE_IDLE_SECONDS = 60
 PUBLISHING_PATIENCE = 10
 # A job's time limit is the base limit once, and once more for each of these.
@@ -43,7 +45,7 @@ class Worker:
         self.task: Task | None = None
         self.progress = Progress(Activity.STARTING)
         self.warm: dict[Folder, WarmUp] = {}
-        self.cores = 0
+        self.cores = self.jobs_ended = 0
         self.seconds = 0.0  # that count against its job
         self.timed = False  # whether they have been counting since the last tick
         self.silence = 0.0  # seconds since its last word
@@ -73,6 +75,8 @@ class Worker:
     def begin(self, task: Task) -> None:
         self.task, self.seconds, self.timed, self.silence = task, 0.0, False, 0.0
         self.progress = Progress(Activity.STARTING)
+        if isinstance(task, WarmUp):
+            self.allow(1)
         self._send(task)
 
     def allow(self, cores: int) -> None:
@@ -133,9 +137,10 @@ class Pool:
         return self.workers[-1]
 
     def release(self, worker: Worker) -> None:
-        large = worker.weight > LARGE_FILE_BYTES
+        worker.jobs_ended += isinstance(worker.task, Job)
+        worn = worker.weight > LARGE_FILE_BYTES or worker.jobs_ended >= JOBS_PER_WORKER
         worker.task, worker.progress, worker.silence = None, Progress(Activity.IDLE), 0.0
-        if large:
+        if worn:
             self.remove(worker)
 
     def remove(self, worker: Worker) -> None:
