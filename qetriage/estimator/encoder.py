@@ -18,7 +18,7 @@ VOCABULARY_FILE = "vocabulary.txt"
 EMBEDDINGS_FILE = "embeddings.npy"
 SCALES_FILE = "scales.npy"
 WINDOW_TOKENS = 254
-BATCH_TOKENS = 512  # past this, a layer's activations fall out of the CPU's cache
+BATCH_TOKENS = 256  # past this, a layer's activations fall out of the CPU's cache
 
 
 def open_session(graph: Path | bytes) -> onnxruntime.InferenceSession:

@@ -55,16 +55,15 @@ class GraphWriter:
         weight = self.weights[f"{name}.weight"].T
         column_scale = np.maximum(np.abs(weight).max(axis=0), 1e-9) / WEIGHT_RANGE
         rows, row_scale = quantised
-        unscaled = self.op(
+        return self.op(
             "MatMulIntegerToFloat",
             rows,
             self.constant(np.rint(weight / column_scale), np.int8),
-            self.constant(1),
+            row_scale,
             self.constant(column_scale),
             self.constant(ACTIVATION_ZERO, np.uint8),
             domain=RUNTIME_DOMAIN,
         )
-        return self.op("Mul", unscaled, row_scale)
 
     def bias(self, name: str) -> str:
         return self.constant(self.weights[f"{name}.bias"])
