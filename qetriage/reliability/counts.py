@@ -15,6 +15,7 @@ from qetriage.odds import logistic
 CONFIDENCE = 0.9
 _SHIFTS = np.array([NormalDist().inv_cdf((step + 0.5) / 100) for step in range(100)])
 _SUREST = 1e-4
+_CHANCES_AT_ONCE = 500_000  # bounds the memory that a large job's intervals take
 
 
 class Interval(BaseModel, frozen=True):
@@ -56,6 +57,11 @@ def count_distribution(chances: np.ndarray) -> np.ndarray:
     Under one shift the count is taken as the binomial with the same mean and variance, which keeps
     the time linear in the job's size.
     """
+    parts = np.array_split(chances, min(len(chances), 1 + chances.size // _CHANCES_AT_ONCE))
+    return np.sum([_binomials(part).sum(axis=0) for part in parts], axis=0) / len(chances)
+
+
+def _binomials(chances: np.ndarray) -> np.ndarray:
     size = chances.shape[1]
     chances = np.clip(chances, 1e-9, 1 - 1e-9)
     means = chances.sum(axis=1, keepdims=True)
@@ -66,7 +72,7 @@ def count_distribution(chances: np.ndarray) -> np.ndarray:
     factorials = log_factorials(size)
     ways = factorials[trials] - factorials[counts] - factorials[failures]
     logs = ways + counts * np.log(rates) + failures * np.log1p(-rates)
-    return np.exp(np.where(counts <= trials, logs, -np.inf)).mean(axis=0)
+    return np.exp(np.where(counts <= trials, logs, -np.inf))
 
 
 def count_interval(chances: np.ndarray) -> Interval:
