@@ -50,11 +50,19 @@ class Encoder:
             else LibraryTokeniser(folder / TOKENIZER_FILE)
         )
         self._session = open_session(folder / GRAPH_FILE)
-        self._embeddings = np.load(folder / EMBEDDINGS_FILE, mmap_mode="r")
+        self._embeddings = folder / EMBEDDINGS_FILE
+        table = np.load(self._embeddings, mmap_mode="r")
+        self._first_row, self._width = table.offset, table.shape[1]
         self._scales = np.load(folder / SCALES_FILE)
 
     def embed(self, ids: np.ndarray) -> np.ndarray:
-        return self._embeddings[ids] * self._scales[ids]
+        """Rows are read as needed. Mapped, the whole table would soon count as our memory."""
+        rows = np.empty((ids.size, self._width), np.int8)
+        with self._embeddings.open("rb", buffering=0) as table:
+            for row, index in zip(rows, ids.ravel().tolist(), strict=True):
+                table.seek(self._first_row + index * self._width)
+                table.readinto(row.data)
+        return rows.reshape(*ids.shape, self._width) * self._scales[ids]
 
     def states(self, texts: Sequence[Tokens]) -> list[np.ndarray]:
         """For each text, an array of (tokens, layers, width)."""

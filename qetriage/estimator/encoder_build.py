@@ -117,7 +117,7 @@ def _write_tokeniser(tokenizer: Path, folder: Path) -> None:
 
 
 def _write_embeddings(weights: Path, folder: Path) -> None:
-    """The table is most of the encoder, so it stays outside the graph, as int8 for a memory map."""
+    """The table is most of the encoder, so it stays outside the graph, as int8 on disk."""
     with safe_open(weights, "np") as stored:
         shape = tuple(stored.get_slice(WORD_EMBEDDINGS).get_shape())
     table, scales = np.empty(shape, np.int8), np.empty((shape[0], 1), np.float32)
