@@ -13,10 +13,10 @@ import django
 
 from benchmarks import planting
 from benchmarks.data import Row, add_data_option, grouped, read_set, segment_of
-from qetriage import languages, prose
 from qetriage.checks import CheckOptions, run_checks
-from qetriage.documents import open_document
+from qetriage.formats import open_document
 from qetriage.segment import Finding, Pair, Segment
+from qetriage.text import languages, prose
 
 OPTIONS = CheckOptions()
 PLANTED_ROWS = 2000

@@ -14,16 +14,17 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.loopback_cluster import LoopbackCluster
-from benchmarks.made_jobs import made_job
-from benchmarks.watched import QETRIAGE, files_below, wait_until
 from qetriage.cluster.dispatch import Cluster
-from qetriage.documents import open_document
 from qetriage.estimator import load_estimator
-from qetriage.estimator.estimating import BATCH_CHARACTERS, Batch, Estimator
+from qetriage.estimator.estimating import BATCH_CHARACTERS, Batch, ModelEstimator
+from qetriage.formats import open_document
+from qetriage.pipeline.factory import make_triage
 from qetriage.segment import Estimate, Translation
 from qetriage.settings import load_settings
-from qetriage.triage import Triager
+from tests.helpers.loopback_cluster import LoopbackCluster
+from tests.helpers.made_jobs import made_job
+from tests.helpers.waiting import wait_until
+from tests.helpers.watched import QETRIAGE, files_below
 
 TASKS = 500
 WORKERS_ON_PAPER = 100
@@ -46,15 +47,15 @@ def full_batch() -> Batch:
 
 def replay_on_workers(cluster: LoopbackCluster, estimates: list[Estimate]) -> None:
     """Tasks keep their real size both ways and cost no scoring, so what is left is the overhead."""
-    cluster.client.run(lambda: setattr(Estimator, "estimate_batch", lambda self, batch: estimates))
+    cluster.client.run(lambda: setattr(ModelEstimator, "estimate_batch", lambda self, batch: estimates))
 
 
-def own_seconds_per_segment(estimator: Estimator, estimate: Estimate) -> float:
+def own_seconds_per_segment(estimator: ModelEstimator, estimate: Estimate) -> float:
     """All that stays on the user's machine: reading, checks, flags and reports."""
     canned = estimator.using(lambda batches: ([estimate] * len(batch) for batch in batches))
-    triager, job = Triager(load_settings(None, {}), canned), made_job(5000)
-    triager.triage(made_job(5), "warm-up.xlf")
-    return cpu_seconds(lambda: triager.triage(job, "job.xlf"), os.getpid())[0] / 5000
+    triage, job = make_triage(load_settings(None, {}), lambda _: canned), made_job(5000)
+    triage.run(made_job(5), "warm-up.xlf")
+    return cpu_seconds(lambda: triage.run(job, "job.xlf"), os.getpid())[0] / 5000
 
 
 def same_bytes_after_a_kill(cluster: LoopbackCluster, home: Path, model: str, segments: int) -> None:

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from qetriage.documents import SUFFIXES, open_document
+from qetriage.formats import SUFFIXES, open_document
 
 FLAGGED = ("scratch", "retranslate")
 # The OASIS schemas say this of every vendor's element. It counts only in a file that passed before.

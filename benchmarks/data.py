@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from qetriage import languages, prose
 from qetriage.segment import Segment, Translation
+from qetriage.text import languages, prose
 
 Row = dict[str, str]
 

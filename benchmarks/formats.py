@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from qetriage.documents import open_document
-from tests.documents.jobs import FORMATS, RETRANSLATE, Row
+from qetriage.formats import open_document
+from tests.formats.jobs import FORMATS, RETRANSLATE, Row
 
 WORDS_PER_SIDE = 20
 FLAG_EVERY = 10

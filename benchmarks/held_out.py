@@ -8,8 +8,8 @@ from typing import cast
 from translate.storage import po
 
 from benchmarks.data import Row
-from qetriage import languages
 from qetriage.segment import Severity, Span
+from qetriage.text import languages
 
 
 def is_held_out(name: str) -> bool:

@@ -11,19 +11,19 @@ import numpy as np
 from benchmarks.data import add_data_option, read_set, translations
 from benchmarks.markdown import print_table
 from qetriage.estimator import load_estimator
-from qetriage.estimator.estimating import Estimator
+from qetriage.estimator.estimating import ModelEstimator
 from qetriage.estimator.label_head import SCORE_COLUMN
-from qetriage.learning import train
-from qetriage.learning.baseline import Examples, fit_learner
-from qetriage.learning.choices import Learner, Remedy
-from qetriage.learning.evaluate import assess
-from qetriage.learning.figures import Figures
+from qetriage.learning.baseline.choices import Learner, Remedy
+from qetriage.learning.baseline.model import Examples, fit_learner
+from qetriage.learning.evaluate.evaluation import assess
+from qetriage.learning.evaluate.figures import Figures
+from qetriage.learning.evaluate.predictors import Predictions
 from qetriage.learning.labels import Label, LabelRequest
-from qetriage.learning.predictors import Predictions
 from qetriage.learning.rows import Rows, read_rows
-from qetriage.learning.train_baseline import examples_of, fit_resources
-from qetriage.messages import progress_bar
+from qetriage.learning.train import training
+from qetriage.learning.train.baseline import examples_of, fit_resources
 from qetriage.segment import Translation
+from qetriage.system.terminal import progress_bar
 
 OFFICIAL = [f"f{number}" for number in range(1, 18)]
 VARIANTS = {
@@ -82,12 +82,12 @@ def length_alone(fitting: Rows, test: Rows) -> Result:
 
 
 @cache
-def features_of(estimator: Estimator, texts: tuple[Translation, ...]) -> np.ndarray:
+def features_of(estimator: ModelEstimator, texts: tuple[Translation, ...]) -> np.ndarray:
     with progress_bar("Encoding") as progress:
         return estimator.features(texts, progress(len(texts)))
 
 
-def ours(estimator: Estimator, fitting: Rows, test: Rows, label: Label) -> Iterator[Result]:
+def ours(estimator: ModelEstimator, fitting: Rows, test: Rows, label: Label) -> Iterator[Result]:
     post_edits = [Translation(row.source, row.post_edit) for row in test.items]
     known, unseen, corrected = (
         features_of(estimator, tuple(texts))
@@ -96,7 +96,7 @@ def ours(estimator: Estimator, fitting: Rows, test: Rows, label: Label) -> Itera
     scores, edited = (features[:, SCORE_COLUMN].astype(float) for features in (unseen, corrected))
     shipped = Predictions("shipped", scores, False, is_score=True, post_edits=_where_corrected(test, edited))
     yield f"`{estimator.name}` as shipped, rescaled", shipped
-    head = train.fit(fitting, known, label, estimator.name).head
+    head = training.fit(fitting, known, label, estimator.name).head
     machine, edited = (head.scale.to_label(head.regression.predict(each)) for each in (unseen, corrected))
     trained = Predictions("trained", machine, True, post_edits=_where_corrected(test, edited))
     yield f"`{estimator.name}` after `train` (stretch {head.scale.stretch:g})", trained
@@ -120,7 +120,7 @@ def cells(figures: Figures) -> list[str]:
 
 
 def experiment(
-    data: Path, name: str, column: str, corpus: list[Translation], estimator: Estimator | None
+    data: Path, name: str, column: str, corpus: list[Translation], estimator: ModelEstimator | None
 ) -> None:
     numbers = OFFICIAL if name == "wmt12" else []
     fitting, test = (

@@ -8,7 +8,6 @@ import numpy as np
 from benchmarks.markdown import print_table
 from benchmarks.reliability.jobs import SMALLEST_JOB
 from benchmarks.rivals import Job
-from qetriage.pick.choosing import FLATTERY
 from qetriage.reliability.counts import count_interval
 from qetriage.reliability.familiarity import find_doubts, widening
 from qetriage.reliability.profile import Profile
@@ -19,13 +18,9 @@ class Delivery(NamedTuple):
     """One target for each segment of a `wmt24` job."""
 
     risks: np.ndarray
-    luck: np.ndarray
     flagged: np.ndarray
     bad: np.ndarray
     widening: float
-
-    def chances(self, profile: Profile, flattery: float) -> np.ndarray:
-        return profile.bad_chances(self.risks, self.widening, flattery * self.luck)
 
 
 def print_rankings(sets: dict[str, list[Job]]) -> None:
@@ -45,62 +40,38 @@ def print_rankings(sets: dict[str, list[Job]]) -> None:
 
 
 def print_coverage(jobs: dict[str, list[Job]], triples: dict[str, list[Job]], profile: Profile) -> None:
-    """Two engines are the hard case: without agreement, the flattered score decides alone."""
-    fitting, couples = (
-        [part for job in jobs[name] for part in job.subsets(2, 15)] for name in ("wmt24 fitting", "wmt24")
-    )
-    print(f"\nFlattery fitted: {_fit_flattery(fitting, profile):.2f}; shipped: {FLATTERY}")
+    """Two engines are the hard case: without agreement, the score decides alone."""
+    couples = [part for job in jobs["wmt24"] for part in job.subsets(2, 15)]
     alone = [one for job in jobs["wmt24"] for one in _alone(job, profile)]
-    rows = [_coverage("One system, no pick", alone, profile, 0)]
+    rows = [_coverage("One system, no pick", alone, profile)]
     for name, group in (("two", couples), ("three", triples["wmt24"]), ("all", jobs["wmt24"])):
-        picked = [_picked(job, profile) for job in group]
-        if group is couples:
-            rows.append(_coverage(f"Best of {name}, uncorrected", picked, profile, 0))
-        rows.append(_coverage(f"Best of {name}", picked, profile, FLATTERY))
+        picked = [_delivery(job, job.contest.winners(), profile) for job in group]
+        rows.append(_coverage(f"Best of {name}", picked, profile))
     header = ["", "Jobs", "Bad, expected", "Bad, rated", "`bad_flagged` held", "`bad_missed` held"]
     print_table("The 90% intervals on `wmt24`", header, rows)
 
 
-def _delivery(job: Job, winners: np.ndarray, luck: np.ndarray, profile: Profile) -> Delivery:
+def _delivery(job: Job, winners: np.ndarray, profile: Profile) -> Delivery:
     rated = ~np.isnan(job.loss_of(winners))
     chosen = [job.contest.rows[row][winners[row]] for row in np.flatnonzero(rated)]
     doubts = find_doubts(profile, [job.pair], [one.estimate.novelty for one in chosen])
     return Delivery(
         risks=np.array([one.estimate.risk for one in chosen]),
-        luck=luck[rated],
         flagged=np.array([one.verdict.flagged for one in chosen]),
         bad=100 - job.loss_of(winners)[rated] <= BAD_RATING,
         widening=widening(doubts),
     )
 
 
-def _picked(job: Job, profile: Profile) -> Delivery:
-    winners = job.contest.winners()
-    return _delivery(job, winners, job.contest.luck(winners), profile)
-
-
 def _alone(job: Job, profile: Profile) -> list[Delivery]:
     size = len(job.loss)
-    return [_delivery(job, np.full(size, system), np.zeros(size), profile) for system in range(job.systems)]
+    return [_delivery(job, np.full(size, system), profile) for system in range(job.systems)]
 
 
-def _fit_flattery(jobs: Sequence[Job], profile: Profile) -> float:
-    """The correction under which the winners' expected count is as near the truth as the candidates' is."""
-
-    def expected_per_rated(deliveries: Sequence[Delivery], flattery: float) -> float:
-        expected = sum(one.chances(profile, flattery).mean(axis=0).sum() for one in deliveries)
-        return expected / sum(one.bad.sum() for one in deliveries)
-
-    picked = [_picked(job, profile) for job in jobs]
-    alone = [_alone(job, profile) for job in jobs]
-    wanted = expected_per_rated([one for group in alone for one in group], 0)
-    return min(np.linspace(0, 1, 21), key=lambda flattery: abs(expected_per_rated(picked, flattery) - wanted))
-
-
-def _coverage(name: str, deliveries: Sequence[Delivery], profile: Profile, flattery: float) -> list[str]:
+def _coverage(name: str, deliveries: Sequence[Delivery], profile: Profile) -> list[str]:
     figures = []
     for one in (one for one in deliveries if len(one.bad) >= SMALLEST_JOB):
-        chances = one.chances(profile, flattery)
+        chances = profile.bad_chances(one.risks, one.widening)
         held = [
             (interval := count_interval(chances[:, part])).low <= one.bad[part].sum() <= interval.high
             for part in (one.flagged, ~one.flagged)

@@ -13,11 +13,12 @@ from sklearn.metrics import matthews_corrcoef
 from benchmarks import planting
 from benchmarks.data import Row, add_data_option, grouped, numbers, read_set, segment_of
 from benchmarks.held_out import django_rows, parse_spans
-from qetriage import languages
-from qetriage.judge import Judge
+from qetriage.judging.judge import Judge
+from qetriage.pipeline.factory import make_judge
 from qetriage.reliability import measures
 from qetriage.segment import BAD_RATING, Judgement, Span
 from qetriage.settings import Settings
+from qetriage.text import languages
 
 PLANTED_ROWS = 1000
 DJANGO_ROWS = 6000
@@ -41,7 +42,7 @@ class Bench:
         return [row for row in rows if row["pair"] in pairs]
 
     def judged(self, rows: Sequence[Row], column: str = "target") -> list[Judgement]:
-        return self.judge.judge([segment_of(row, column) for row in rows])
+        return self.judge.decide(self.judge.assess([segment_of(row, column) for row in rows]))
 
     def scores(self, rows: Sequence[Row], column: str = "target") -> np.ndarray:
         """A skipped row counts as faultless, since nobody would be sent to it."""
@@ -164,7 +165,7 @@ def main() -> None:
     parser.add_argument("--split", choices=("dev", "test"), default="test", help="use dev while tuning")
     parser.add_argument("--only", choices=SETS, nargs="+", default=SETS)
     options = parser.parse_args()
-    print_figures(Bench(Judge(Settings(model=options.model)), options.data, options.split), options.only)
+    print_figures(Bench(make_judge(Settings(model=options.model)), options.data, options.split), options.only)
 
 
 if __name__ == "__main__":

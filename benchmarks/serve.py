@@ -16,7 +16,7 @@ import numpy as np
 from benchmarks.data import Row, add_data_option, read_set
 from benchmarks.markdown import print_table
 from qetriage.tables import write_tsv
-from tests.server.running import running_server
+from tests.helpers.server import running_server
 
 COLUMNS = ("pair", "source", "target")
 CLIENTS = 20

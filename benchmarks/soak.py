@@ -16,12 +16,13 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import arrivals
-from benchmarks.made_jobs import made_job
-from benchmarks.watched import QETRIAGE, Watched, files_below, has_ended, wait_until
-from qetriage.daemon.ledger import Entry, Ledger, State
+from qetriage.daemon.ledger import Ledger, LedgerEntry, State
 from qetriage.daemon.scan import stamp_of
 from qetriage.daemon.status import read_status
+from tests.helpers import arrivals
+from tests.helpers.made_jobs import made_job
+from tests.helpers.waiting import wait_until
+from tests.helpers.watched import QETRIAGE, Watched, files_below, has_ended
 
 EDIT = b"<!-- a translator was here -->"
 OVERWRITING = (arrivals.move_over, arrivals.same_size_and_time, arrivals.vim, arrivals.sed)
@@ -201,7 +202,7 @@ def idle(daemon: Watched, options: argparse.Namespace) -> None:
         (path := daemon.inbox / name).parent.mkdir(exist_ok=True)
         path.write_bytes(made_job(1, number))
         result = {"digest": "0" * 64, "finished": time.time(), "page": f"{daemon.out / name}.qe.html"}
-        entries.append(Entry(folder, name, State.DONE, stamp=stamp_of(path.stat()), **result))
+        entries.append(LedgerEntry(folder, name, State.DONE, stamp=stamp_of(path.stat()), **result))
     ledger.save(*entries)
     daemon.start("--no-cache")
     daemon.until_warm()

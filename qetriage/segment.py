@@ -12,6 +12,7 @@ TAG_MARK = "\ufffc"
 Severity = Literal["minor", "major", "critical"]
 ErrorKind = Literal["omission", "addition", "mistranslation", "untranslated", "fluency"]
 Origin = Literal["mt", "human", "memory-match", "unknown"]
+ReplacementKind = Literal["picked", "retranslated", "cleared"]
 SkipReason = Literal[
     "locked", "human", "memory-match", "not-translated", "no-words", "accepted", "language-not-covered"
 ]
@@ -48,6 +49,9 @@ class Tag:
     key: str  # equal in source and target when it is the same code
     markup: str  # as the file spells it, so that a new target can carry it
     role: Literal["open", "close", "standalone"] = "standalone"
+
+
+Parts = Sequence[str | Tag]
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +149,8 @@ class Replacement:
 
     old_target: str
     engine: str  # empty when the target was cleared
+    kind: ReplacementKind
+    parts: Parts  # the new target
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,10 @@
+import json
+from typing import NamedTuple
+
 import pytest
 
-from tests.tiny_model import write_tiny_model
+from qetriage.cli import main
+from tests.helpers.tiny_model import write_tiny_model
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -25,3 +29,36 @@ def tiny_model(tmp_path_factory):
 @pytest.fixture(scope="session")
 def light_model():
     return "minilm"
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    """The working folder, where a `qetriage.toml` would be found."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def qetriage(tiny_model, monkeypatch, capsys):
+    """The command's entry point, in this process. `triage` and `score` get the tiny model by default."""
+
+    def run(*arguments, model=True):
+        scores = model and arguments[0] in ("triage", "score") and "--model" not in arguments
+        options = ["--model", str(tiny_model)] * scores
+        monkeypatch.setattr("sys.argv", ["qetriage", *map(str, arguments), *options])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Ran(stop.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -9,7 +9,7 @@ from benchmarks.reliability import figures
 from benchmarks.reliability.jobs import read_jobs
 from benchmarks.reliability.profiles import fit_profile
 from qetriage.estimator import SHIPPED, load_estimator
-from qetriage.publish import write_atomically
+from qetriage.pipeline.publish import write_atomically
 from qetriage.reliability.profile import FILE_NAME
 
 
@@ -39,4 +39,5 @@ def main() -> None:
     figures.print_audits(jobs)
 
 
-main()
+if __name__ == "__main__":
+    main()

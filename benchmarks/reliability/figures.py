@@ -7,14 +7,14 @@ import numpy as np
 
 from benchmarks.markdown import print_table
 from benchmarks.reliability.jobs import Job, RatedJobs, full_sized, pooled
-from qetriage.odds import logistic
+from qetriage.judging.rules import Rules
 from qetriage.reliability.audit import audited_count, draw_sample
 from qetriage.reliability.counts import CONFIDENCE, Interval, count_interval, logit
 from qetriage.reliability.familiarity import find_doubts, widening
+from qetriage.reliability.odds import logistic
 from qetriage.reliability.profile import Profile
 from qetriage.reliability.recall import threshold_under
 from qetriage.report.options import ReportOptions
-from qetriage.settings import Rules
 
 _AUDITS_PER_JOB = 10
 _COUNTS = ("bad", "bad_flagged", "bad_missed", "not_good")

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import logsumexp
 
-from qetriage.odds import logistic
 from qetriage.reliability.counts import JobModel, skewed
+from qetriage.reliability.odds import logistic
 
 _SHIFTS = np.linspace(-3.5, 3.5, 29)
 _LOG_WEIGHTS = -(_SHIFTS**2) / 2 - logsumexp(-(_SHIFTS**2) / 2)

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import Row, grouped, read_set, segment_of
-from qetriage import prose
 from qetriage.estimator import load_estimator
-from qetriage.judge import Judge
-from qetriage.messages import progress_bar
+from qetriage.pipeline.factory import make_judge
 from qetriage.reliability.profile import GOOD_RATING
 from qetriage.segment import BAD_RATING, Estimate, Judgement, Translation, Verdict
 from qetriage.settings import Settings
+from qetriage.system.terminal import progress_bar
 from qetriage.tables import read_table
+from qetriage.text import prose
 
 SMALLEST_JOB, LARGEST_JOB = 100, 400
 _ESTIMATED = ("score", "risk", "worthless_risk", "novelty")
@@ -92,7 +92,8 @@ def judge_rows(rows: Sequence[Row], name: str, model: str, predictions: Path | N
         known = _read_predictions(predictions / f"{name}.tsv")
         estimator = estimator.using(lambda batches: ([known[each] for each in batch] for batch in batches))
     with progress_bar(name) as start:
-        return Judge(Settings(), estimator).judge(segments, start(len(segments)))
+        judge = make_judge(Settings(), lambda _: estimator)
+        return judge.decide(judge.assess(segments, start(len(segments))))
 
 
 def _judged(rows: Sequence[Row], name: str, model: str, predictions: Path | None) -> list[Row]:

@@ -15,7 +15,7 @@ from xml.sax.saxutils import escape
 import psutil
 
 from benchmarks.data import Row, grouped
-from qetriage.documents import Limits
+from qetriage.formats import Limits
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ from qetriage.estimator.encoder import BATCH_TOKENS, Encoder, open_session
 from qetriage.estimator.graph import GraphWriter
 from qetriage.estimator.manifest import read_manifest
 from qetriage.estimator.network import Network
-from qetriage.folders import cache_folder
 from qetriage.segment import Translation
+from qetriage.system.paths import cache_folder
 
 # sentence-transformers wants an older tokenizers than we do, so it cannot share our environment.
 PYTORCH_PACKAGES = ("torch==2.13.0", "sentence-transformers")

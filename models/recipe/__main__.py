@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.data import add_data_option
 from models.recipe.encoders import MANIFESTS
 from models.recipe.steps import Recipe, train_member
-from qetriage.cores import allowed_cores
+from qetriage.system.cpu import allowed_cores
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from models.recipe.examples import Example, Group
 from models.recipe.states import StateStore
-from qetriage.estimator.alignment import Aligned, Side, align
+from qetriage.estimator.alignment import Aligned, EncodedText, align
 from qetriage.estimator.network import ERROR_KINDS, SEVERITIES
 from qetriage.estimator.tokens import Tokens
 from qetriage.segment import Span
@@ -28,8 +28,8 @@ class Batcher:
     def aligned(self, source: str, target: str) -> Aligned:
         return align(self.side(source), self.side(target))
 
-    def side(self, text: str) -> Side:
-        return Side.of(self._tokenise(text), self._store[text], self._centre, self._spread)
+    def side(self, text: str) -> EncodedText:
+        return EncodedText.of(self._tokenise(text), self._store[text], self._centre, self._spread)
 
     def plan(self, groups: Sequence[Group], chance: random.Random) -> list[list[Group]]:
         """Batches of groups of about one length, in random order."""

@@ -10,9 +10,9 @@ from benchmarks.held_out import django_rows, is_held_out
 from models.recipe import rated
 from models.recipe.examples import Example, Group
 from models.recipe.made_errors import WORD, Language, mirrored, spoil
-from qetriage import languages, prose
 from qetriage.estimator.encoder import Encoder
 from qetriage.estimator.manifest import Manifest
+from qetriage.text import languages, prose
 
 CLEAN_RATING = 91
 LARGEST_GROUP = 3

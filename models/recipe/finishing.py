@@ -15,7 +15,7 @@ from models.recipe.examples import Group
 from qetriage.estimator import network
 from qetriage.estimator.interpretation import softmax
 from qetriage.estimator.manifest import Calibration
-from qetriage.estimator.novelty import gist
+from qetriage.estimator.novelty import pair_embedding
 from qetriage.segment import BAD_RATING, WORTHLESS_RATING
 
 CLUSTERS, CLUSTERED_PAIRS, QUANTILES = 200, 12_000, 100
@@ -29,8 +29,10 @@ SHORT_TEXT_RELIEF = 1.5
 
 def familiar_text(batcher: Batcher, groups: Sequence[Group]) -> dict[str, np.ndarray]:
     examples = [group[0] for group in random.Random(0).sample(groups, min(len(groups), CLUSTERED_PAIRS))]
-    gists = np.array([gist(batcher.side(each.source), batcher.side(each.target)) for each in examples])
-    held_out, clustered = np.split(gists, [len(gists) // 5])
+    embeddings = np.array(
+        [pair_embedding(batcher.side(each.source), batcher.side(each.target)) for each in examples]
+    )
+    held_out, clustered = np.split(embeddings, [len(embeddings) // 5])
     centres = KMeans(CLUSTERS, n_init=1, max_iter=15, random_state=0).fit(clustered).cluster_centers_
     centres /= np.linalg.norm(centres, axis=1, keepdims=True)
     distances = 1 - (held_out @ centres.T).max(axis=1)

@@ -10,8 +10,8 @@ import regex
 
 from models.recipe.examples import Example
 from qetriage.estimator.encoder import Encoder
-from qetriage.prose import UNSPACED
 from qetriage.segment import ErrorKind, Severity, Span
+from qetriage.text.prose import UNSPACED
 
 WORD = regex.compile(rf"(?V1)[{UNSPACED}]{{1,2}}|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+")
 VOCABULARY_SIZE = 4000

@@ -9,8 +9,8 @@ from statistics import fmean, pstdev
 from benchmarks.data import Row, grouped, numbers
 from benchmarks.held_out import parse_spans
 from models.recipe.examples import Example, Group
-from qetriage.prose import count_words
 from qetriage.segment import Span
+from qetriage.text.prose import count_words
 
 FAULTLESS = 93
 EDITED_ENOUGH = 0.1

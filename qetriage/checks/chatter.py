@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from qetriage import languages
 from qetriage.checks.findings import finding, shorten, whole
 from qetriage.checks.length import information
 from qetriage.checks.options import CheckOptions
 from qetriage.segment import Finding, Segment
+from qetriage.text import languages
 
 IDS = ("refusal", "chatter")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from qetriage.checks.findings import finding, from_raw
 from qetriage.checks.options import CheckOptions
-from qetriage.prose import ENTITY
 from qetriage.segment import Finding, Segment
+from qetriage.text.prose import ENTITY
 
 IDS = ("stray-entity",)
 _DAMAGED = re.compile(

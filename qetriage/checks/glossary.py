@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from qetriage import languages
 from qetriage.checks.terms import TermIndex
 from qetriage.segment import Pair
+from qetriage.text import languages
 
 # The languages of a two-column glossary that names none, which then serves every pair.
 ANY_SOURCE, ANY_TARGET = "<source>", "<target>"

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from qetriage import languages
 from qetriage.checks.glossary import ANY_SOURCE, ANY_TARGET, Glossary, Term
 from qetriage.errors import InputError
 from qetriage.tables import Table
 from qetriage.tables.delimited import read_with_header
 from qetriage.tables.files import read_text, suffix_of
 from qetriage.tables.table import column_key
+from qetriage.text import languages
 
 if TYPE_CHECKING:
     from lxml import etree

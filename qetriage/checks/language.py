@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from qetriage import languages
 from qetriage.checks.findings import finding, whole
 from qetriage.checks.length import information
 from qetriage.checks.options import CheckOptions
-from qetriage.checks.scripts import foreign_share, other_chinese
 from qetriage.checks.words import TOKEN, UNSPACED_LETTER, without_addresses
 from qetriage.segment import Finding, Segment
+from qetriage.text import languages
+from qetriage.text.identification import identify
+from qetriage.text.scripts import foreign_share, other_chinese
 
 IDS = ("wrong-language",)
 
@@ -33,7 +34,7 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
         return
     if other := other_chinese(text, expected):
         yield finding("wrong-language", f"this is in {other} characters", "serious", whole(segment.target))
-    guess = languages.identify(text)
+    guess = identify(text)
     lead = guess.lead_over(expected) / (2 if languages.are_close(guess.language, expected) else 1)
     name = languages.name(expected)
     if lead >= _SURE_LEAD and not mostly_names and information(text) >= 2 * _SHORTEST:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from qetriage import languages
 from qetriage.checks.findings import Weight, finding, from_raw, shorten, whole
 from qetriage.checks.options import CheckOptions
 from qetriage.checks.words import addresses
 from qetriage.segment import Finding, Segment
+from qetriage.text import languages
 
 IDS = ("url-changed", "email-changed")
 _TRAILING = ".,;:!?*"

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from qetriage import cache
 from qetriage.checks.glossary import Glossary
 from qetriage.checks.terms import TermIndex
 
@@ -18,7 +17,3 @@ class CheckOptions:
     @cached_property
     def kept_terms(self) -> TermIndex:
         return TermIndex(self.do_not_translate)
-
-    @cached_property
-    def fingerprint(self) -> bytes:
-        return cache.key(sorted(self.disabled), self.glossary.concepts, sorted(self.do_not_translate))

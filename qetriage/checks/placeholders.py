@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from qetriage import languages
 from qetriage.checks.code_differences import has_branches, moved, surplus
 from qetriage.checks.findings import finding, from_raw, shorten, whole
 from qetriage.checks.options import CheckOptions
-from qetriage.codes import CodeScanner
 from qetriage.segment import Code, Finding, Segment, Text
+from qetriage.text import languages
+from qetriage.text.codes import CodeScanner
 
 IDS = ("placeholder-lost", "placeholder-added", "placeholder-broken")
 

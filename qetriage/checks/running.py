@@ -48,9 +48,9 @@ def run_checks(segment: Segment, options: CheckOptions) -> list[Finding]:
             found = (
                 finding for finding in family.check(segment, options) if finding.id not in options.disabled
             )
-            findings += islice(_worst_first(found), _MOST_PER_FAMILY)
-    return _worst_first(findings)
+            findings += islice(worst_first(found), _MOST_PER_FAMILY)
+    return worst_first(findings)
 
 
-def _worst_first(findings: Iterable[Finding]) -> list[Finding]:
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(dict.fromkeys(findings), key=lambda finding: _WEIGHTS.index(finding.weight))

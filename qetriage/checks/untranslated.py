@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from qetriage import languages
 from qetriage.checks.findings import finding, shorten, whole
 from qetriage.checks.options import CheckOptions
-from qetriage.checks.scripts import foreign_share
 from qetriage.checks.words import UNSPACED_LETTER, WORD, without_addresses
 from qetriage.segment import Finding, Pair, Segment
+from qetriage.text import languages
+from qetriage.text.identification import identify
+from qetriage.text.scripts import foreign_share
 
 IDS = ("untranslated",)
 
@@ -79,7 +80,7 @@ def _is_sentence(text: str, pair: Pair) -> bool:
         return False
     if foreign_share(text, pair.target) > 0.9 and not text.isascii():
         return True
-    guess = languages.identify(text)
+    guess = identify(text)
     if not pair.source:
         return guess.lead_over(pair.target) > 15
     behind = guess.lead_over(pair.source)

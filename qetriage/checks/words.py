@@ -5,7 +5,7 @@ import unicodedata
 
 import regex
 
-from qetriage.prose import UNSPACED
+from qetriage.text.prose import UNSPACED
 
 WORD = regex.compile(rf"(?V1)[{UNSPACED}]|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+")
 TOKEN = regex.compile(rf"(?V1)[{UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+[+#]*")

@@ -12,7 +12,7 @@ import typer
 
 from qetriage import __version__
 from qetriage.errors import QetriageError
-from qetriage.messages import describe, say, show
+from qetriage.system.terminal import describe, say, show
 
 Flags = dict[str, Any]
 Options = Mapping[str, Any]

@@ -8,8 +8,8 @@ import typer
 
 from qetriage.cli.common import MODEL_OPTIONS, Flags, with_options
 from qetriage.errors import UsageError
-from qetriage.learning.choices import BASELINE, Learner, Remedy
-from qetriage.messages import one_line, progress_bar, say
+from qetriage.learning.baseline.choices import BASELINE, Learner, Remedy
+from qetriage.system.terminal import one_line, progress_bar, say
 
 LabelName = Annotated[str, typer.Option("--label", metavar="COLUMN", help="The column of human labels.")]
 Direction = Annotated[
@@ -36,7 +36,7 @@ def _of_baseline(text: str, metavar: str | None = None) -> Any:
 
 
 def _show(figures: dict[str, Any], as_json: bool) -> None:
-    from qetriage.learning.text import evaluation_text, paragraphs
+    from qetriage.learning.evaluate.text import evaluation_text, paragraphs
 
     if as_json:
         for note in figures["notes"]:
@@ -77,9 +77,9 @@ def evaluate(
     flags: Flags,
 ) -> None:
     """Measure how well a model, or a column of predictions, finds the tails of a label."""
-    from qetriage.learning import evaluate as work
+    from qetriage.learning.evaluate import evaluation as work
+    from qetriage.learning.evaluate.predictors import Columns
     from qetriage.learning.labels import LabelRequest
-    from qetriage.learning.predictors import Columns
     from qetriage.settings import load_settings
 
     if predictions and "model" in flags:
@@ -95,7 +95,7 @@ def evaluate(
         evaluation = work.evaluate(request, load_settings(None, flags), progress)
     _show(evaluation.figures, as_json)
     if plots:
-        from qetriage.learning.plots import write_plots
+        from qetriage.learning.evaluate.plots import write_plots
 
         write_plots(evaluation, plots)
 
@@ -116,9 +116,9 @@ def train(
     flags: Flags,
 ) -> None:
     """Make a model for your own label, such as a rating, effort, HTER or time."""
-    from qetriage.learning import train as work
     from qetriage.learning.labels import LabelRequest
-    from qetriage.learning.train_baseline import train_baseline
+    from qetriage.learning.train import training as work
+    from qetriage.learning.train.baseline import train_baseline
     from qetriage.settings import load_settings
 
     request = work.TrainingRequest(tables, LabelRequest(label, lower_is_better, bad), out, split)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from qetriage.messages import say, show
+from qetriage.system.terminal import say, show
 
 ReportPath = Annotated[Path, typer.Argument(metavar="REPORT", help="The NAME.qe.json that triage wrote.")]
 
@@ -18,7 +18,7 @@ def compare(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where labels.tsv goes, for train.")],
 ) -> None:
     """Compare what the translator changed with what was predicted."""
-    from qetriage.learning.compare import compare_files
+    from qetriage.learning.compare.command import compare_files
 
     show(compare_files(report, returned, out))
 
@@ -32,7 +32,7 @@ def audit(
     as_json: Annotated[bool, typer.Option("--json", help="Print the corrected summary as JSON.")] = False,
 ) -> None:
     """Correct a summary from a small rated sample."""
-    from qetriage.audit import audit_files
+    from qetriage.commands.audit import audit_files
     from qetriage.report import terminal
 
     corrected, written = audit_files(report, ratings)

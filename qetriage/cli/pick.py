@@ -31,6 +31,6 @@ def pick(
     flags: Flags,
 ) -> None:
     """Take the best target for each segment from several engines' versions, and rank the engines."""
-    from qetriage.pick.command import pick_paths
+    from qetriage.commands.pick import pick_paths
 
     raise typer.Exit(pick_paths(files, out, flags))

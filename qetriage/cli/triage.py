@@ -37,7 +37,7 @@ def triage(
     flags: Flags,
 ) -> None:
     """Flag the worst segments in a copy of each file, and write a summary beside it."""
-    from qetriage import batch
+    from qetriage.commands import batch
 
     raise typer.Exit(
         batch.check_paths(paths, flags) if check else batch.triage_paths(paths, _required(out), flags)
@@ -52,7 +52,7 @@ def strip(
     ] = False,
 ) -> None:
     """Remove the flags before delivery, and list flagged segments that came back unchanged."""
-    from qetriage.strip import check_stripped, strip_paths
+    from qetriage.commands.strip import check_stripped, strip_paths
 
     raise typer.Exit(check_stripped(paths) if check else strip_paths(paths, _required(out)))
 
@@ -67,7 +67,7 @@ def score(
     flags: Flags,
 ) -> None:
     """Print one JSON line for each row of a table: score, risk, verdict and reasons."""
-    from qetriage.score import score_table
+    from qetriage.commands.score import score_table
 
     score_table(table, flags)
 

@@ -11,13 +11,13 @@ from functools import partial
 from typing import Any
 
 from qetriage import __version__
-from qetriage.cluster.on_worker import Wanted, estimate
-from qetriage.cluster.roll import SECONDS_BETWEEN_ROLL_CALLS, Member, Roll
+from qetriage.cluster.on_worker import ModelRequirement, estimate
+from qetriage.cluster.registry import SECONDS_BETWEEN_POLLS, WorkerId, WorkerRegistry
 from qetriage.errors import InputError, ModelError, UsageError
 from qetriage.estimator import SHIPPED, model_folder
-from qetriage.estimator.estimating import Batch, Estimator
-from qetriage.messages import say
+from qetriage.estimator.estimating import Batch, ModelEstimator
 from qetriage.segment import Estimate
+from qetriage.system.terminal import say
 
 CONNECT_SECONDS = 10
 SECONDS_WITHOUT_WORKERS = 60
@@ -30,7 +30,7 @@ class ClusterError(ModelError):
     """The cluster cannot do the work, by no fault of the input."""
 
 
-def connect(address: str, estimator: Estimator) -> Estimator:
+def connect(address: str, estimator: ModelEstimator) -> ModelEstimator:
     return estimator.using(Cluster(address, estimator).run)
 
 
@@ -38,15 +38,15 @@ def connect(address: str, estimator: Estimator) -> Estimator:
 class _Sent:
     batch: Batch
     future: Future[list[Estimate]]
-    workers: frozenset[Member]  # those that could take it then
+    workers: frozenset[WorkerId]  # those that could take it then
     attempt: int
 
 
 class Cluster:
-    def __init__(self, address: str, estimator: Estimator) -> None:
+    def __init__(self, address: str, estimator: ModelEstimator) -> None:
         shipped = {model_folder(name): name for name in SHIPPED}
         model = shipped.get(estimator.folder) or str(estimator.folder.absolute())
-        self._address, self._wanted = address, Wanted(__version__, estimator.identity, model)
+        self._address, self._required = address, ModelRequirement(__version__, estimator.identity, model)
         self._open()
 
     def run(self, batches: Sequence[Batch]) -> Iterator[list[Estimate]]:
@@ -56,7 +56,7 @@ class Cluster:
         in_flight: deque[_Sent] = deque()
         for batch in batches:
             while len(in_flight) >= BATCHES_PER_THREAD * max(
-                1, sum(member.threads for member in self._roll.admitted)
+                1, sum(worker.threads for worker in self._registry.admitted)
             ):
                 yield self._next_result(in_flight)
             in_flight.append(self._send(batch))
@@ -65,31 +65,33 @@ class Cluster:
 
     @property
     def _connected(self) -> bool:
-        return self._client.status == "running" and self._roll.is_alive()
+        return self._client.status == "running" and self._registry.is_alive()
 
     def _open(self) -> None:
         self._client = _client(self._address)
-        self._executor: Executor = self._client.get_executor(pure=False, resources={self._wanted.resource: 1})
-        self._roll = Roll(self._client, self._wanted)
-        self._roll.start()
-        self._roll.first_call.wait()
+        self._executor: Executor = self._client.get_executor(
+            pure=False, resources={self._required.resource: 1}
+        )
+        self._registry = WorkerRegistry(self._client, self._required)
+        self._registry.start()
+        self._registry.first_poll.wait()
         self._check()
-        if not self._roll.admitted:
+        if not self._registry.admitted:
             say(f"cluster {self._address}: waiting for a worker")
 
     def _send(self, batch: Batch, attempt: int = 1) -> _Sent:
         self._check()
-        while not (workers := self._roll.admitted):
+        while not (workers := self._registry.admitted):
             time.sleep(0.1)
             self._check()
         # As one callable, or Dask would search the text for keys of its own.
-        future = self._executor.submit(partial(estimate, self._wanted, batch))
+        future = self._executor.submit(partial(estimate, self._required, batch))
         return _Sent(batch, future, workers, attempt)
 
     def _send_stranded_again(self, in_flight: deque[_Sent]) -> None:
         """Dask never wakes a task that was left without a worker for one that gains the resource later."""
         for place, sent in enumerate(list(in_flight)):
-            if not sent.future.done() and sent.workers.isdisjoint(self._roll.admitted):
+            if not sent.future.done() and sent.workers.isdisjoint(self._registry.admitted):
                 if sent.attempt >= MOST_ATTEMPTS:
                     raise InputError(_DEADLY_TEXT)
                 in_flight[place] = self._send(sent.batch, sent.attempt + 1)
@@ -97,7 +99,7 @@ class Cluster:
     def _next_result(self, in_flight: deque[_Sent]) -> list[Estimate]:
         from distributed import KilledWorker
 
-        while not wait([in_flight[0].future], timeout=SECONDS_BETWEEN_ROLL_CALLS).done:
+        while not wait([in_flight[0].future], timeout=SECONDS_BETWEEN_POLLS).done:
             self._check()
             self._send_stranded_again(in_flight)
         try:
@@ -112,12 +114,12 @@ class Cluster:
             ) from None
 
     def _check(self) -> None:
-        roll = self._roll
+        registry = self._registry
         if not self._connected:
             raise self._failure("the connection to the scheduler was lost; run again when it is back")
-        if roll.only_refused:
-            raise self._failure(roll.only_refused)
-        if roll.empty_since and time.monotonic() - roll.empty_since > SECONDS_WITHOUT_WORKERS:
+        if registry.only_refused:
+            raise self._failure(registry.only_refused)
+        if registry.empty_since and time.monotonic() - registry.empty_since > SECONDS_WITHOUT_WORKERS:
             raise self._failure(f"it has had no workers for {SECONDS_WITHOUT_WORKERS} seconds; start some")
 
     def _failure(self, cause: str) -> ClusterError:
@@ -130,7 +132,9 @@ def _client(address: str) -> Any:
         from distributed import Client
         from distributed.versions import VersionMismatchWarning
     except ImportError:
-        raise UsageError("--cluster needs Dask; install it with: pip install 'qetriage[cluster]'") from None
+        raise UsageError(
+            '--cluster needs its extra: run pip install ".[cluster]" in the qetriage folder'
+        ) from None
     # Failures reach the user as one line of ours.
     for name in ("distributed", "distributed.client", "tornado"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)

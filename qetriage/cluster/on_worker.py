@@ -10,12 +10,12 @@ from typing import Any
 from qetriage import __version__
 from qetriage.errors import ModelError
 from qetriage.estimator import load_estimator
-from qetriage.estimator.estimating import Batch, Estimator
+from qetriage.estimator.estimating import Batch, ModelEstimator
 from qetriage.segment import Estimate
 
 
 @dataclass(frozen=True, slots=True)
-class Wanted:
+class ModelRequirement:
     version: str
     identity: str
     model: str
@@ -25,30 +25,30 @@ class Wanted:
         return f"qetriage-{self.version}-{self.identity}"
 
 
-async def admit(wanted: Wanted, dask_worker: Any) -> str:
+async def admit(required: ModelRequirement, dask_worker: Any) -> str:
     """Why not, or nothing."""
-    if wanted.version != __version__:
-        return f"it has qetriage {__version__}, not {wanted.version}; install the same version on both"
+    if required.version != __version__:
+        return f"it has qetriage {__version__}, not {required.version}; install the same version on both"
     try:
-        await asyncio.to_thread(_own_estimator, wanted)
+        await asyncio.to_thread(_own_estimator, required)
     except (ModelError, OSError) as error:
         return str(error)
-    await dask_worker.set_resources(**{wanted.resource: dask_worker.state.nthreads})
+    await dask_worker.set_resources(**{required.resource: dask_worker.state.nthreads})
     return ""
 
 
 @lru_cache(maxsize=3)
-def _own_estimator(wanted: Wanted) -> Estimator:
-    model, encoder = os.environ.get("QETRIAGE_MODEL", wanted.model), os.environ.get("QETRIAGE_ENCODER")
+def _own_estimator(required: ModelRequirement) -> ModelEstimator:
+    model, encoder = os.environ.get("QETRIAGE_MODEL", required.model), os.environ.get("QETRIAGE_ENCODER")
     estimator = load_estimator(model, encoder=Path(encoder) if encoder else None, cache=False)
-    if estimator.identity != wanted.identity:
+    if estimator.identity != required.identity:
         raise ModelError(
-            f"its model is {estimator.identity}, not {wanted.identity}; "
+            f"its model is {estimator.identity}, not {required.identity}; "
             "copy the model's folder there and name it in QETRIAGE_MODEL"
         )
     estimator.load()
     return estimator
 
 
-def estimate(wanted: Wanted, batch: Batch) -> list[Estimate]:
-    return _own_estimator(wanted).estimate_batch(batch)
+def estimate(required: ModelRequirement, batch: Batch) -> list[Estimate]:
+    return _own_estimator(required).estimate_batch(batch)

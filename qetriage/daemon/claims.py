@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from qetriage.errors import QetriageError
-from qetriage.folders import cache_folder
+from qetriage.system.paths import cache_folder
 
 _DAEMON_LOCK = "daemon.lock"
 _PATIENCE = 3  # seconds: `status` takes the lock for a moment, and a killed daemon takes a moment to end

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+Output = TypeVar("Output")
 
 
 class CoreShare:
@@ -24,8 +24,8 @@ class CoreShare:
         with self._changed:
             self._changed.wait_for(lambda: self._allowed > 0)
 
-    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        def within_share(item: Item) -> Result:
+    def map(self, work: Callable[[Item], Output], items: Iterable[Item]) -> Iterator[Output]:
+        def within_share(item: Item) -> Output:
             with self._changed:
                 self._changed.wait_for(lambda: self._running < self._allowed)
                 self._running += 1

@@ -6,8 +6,8 @@ from contextlib import suppress
 from qetriage.daemon.layout import Folder
 from qetriage.daemon.ledger import printable
 from qetriage.daemon.protocol import Cause, Failure, Job
-from qetriage.messages import one_line
-from qetriage.publish import write_atomically
+from qetriage.pipeline.publish import write_atomically
+from qetriage.system.terminal import one_line
 
 _RETRYING = "qetriage keeps trying, so there is no need to copy the file in again."
 _WHAT_TO_DO = {

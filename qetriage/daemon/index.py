@@ -11,13 +11,13 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader
 
-from qetriage.daemon.desk import Desk
 from qetriage.daemon.error_file import explain_os_error
+from qetriage.daemon.file_queue import FileQueue
 from qetriage.daemon.layout import Folder
-from qetriage.daemon.ledger import UNFINISHED, Entry, Ledger, State, printable
+from qetriage.daemon.ledger import UNFINISHED, Ledger, LedgerEntry, State, printable
 from qetriage.errors import QetriageError
-from qetriage.folders import cache_folder
-from qetriage.publish import write_atomically
+from qetriage.pipeline.publish import write_atomically
+from qetriage.system.paths import cache_folder
 
 JOBS_LISTED = 1000
 OTHERS_LISTED = 100
@@ -29,10 +29,10 @@ _CLAIM = re.compile(rb'<meta name="qetriage-owner" content="(\w+) (\w+) (\d{1,12
 
 
 class Index:
-    def __init__(self, ledger: Ledger, desks: list[Desk]) -> None:
+    def __init__(self, ledger: Ledger, file_queues: list[FileQueue]) -> None:
         self.problem = ""
-        self._ledger, self._desks = ledger, desks
-        self._folder = desks[0].folder
+        self._ledger, self._file_queues = ledger, file_queues
+        self._folder = file_queues[0].folder
         self._template = Environment(loader=PackageLoader(__package__, "."), autoescape=True).get_template(
             "index.html"
         )
@@ -47,7 +47,7 @@ class Index:
 
     def refresh(self, problems: Mapping[Folder, str]) -> None:
         started = time.monotonic()
-        content = (problems, [desk.revision for desk in self._desks])
+        content = (problems, [file_queue.revision for file_queue in self._file_queues])
         if started >= self._latest or (
             started >= self._earliest and (content != self._shown or self.problem)
         ):
@@ -98,17 +98,17 @@ class Index:
             failed=self._rows([State.FAILED], "finished DESC", OTHERS_LISTED),
             waiting=self._rows(list(UNFINISHED), "due", OTHERS_LISTED),
             done=sorted(done[:JOBS_LISTED], key=lambda row: _badness(row[0]), reverse=True),
-            total=sum(self._ledger.count(desk.id, State.DONE) for desk in self._desks),
+            total=sum(self._ledger.count(file_queue.id, State.DONE) for file_queue in self._file_queues),
             link=self._link,
             when=lambda moment: time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)),
         )
 
-    def _rows(self, states: list[State], order: str, count: int) -> list[tuple[Entry, str]]:
+    def _rows(self, states: list[State], order: str, count: int) -> list[tuple[LedgerEntry, str]]:
         return [
-            (entry, f"{desk.folder.label}/{entry.name}".lstrip("/"))
+            (entry, f"{file_queue.folder.label}/{entry.name}".lstrip("/"))
             for state in states
-            for desk in self._desks
-            for entry in self._ledger.first(desk.id, state, order, count)
+            for file_queue in self._file_queues
+            for entry in self._ledger.first(file_queue.id, state, order, count)
         ]
 
     def _link(self, page: str) -> str:
@@ -120,7 +120,7 @@ class Index:
         )
 
 
-def _badness(entry: Entry) -> tuple[float, float]:
+def _badness(entry: LedgerEntry) -> tuple[float, float]:
     """A job of which nothing was judged is not known to be good, so it is not put last."""
     if not entry.judged:
         return 0.0, 1.0

@@ -54,7 +54,7 @@ UNFINISHED = tuple(state for state in State if state not in FINISHED)
 
 
 @dataclass(slots=True)
-class Entry:
+class LedgerEntry:
     folder: int
     name: str  # below the watched folder, with forward slashes
     state: State = State.SETTLING
@@ -80,7 +80,7 @@ class Entry:
     expected_bad: float | None = None
 
 
-_COLUMNS = [field.name for field in fields(Entry)]
+_COLUMNS = [field.name for field in fields(LedgerEntry)]
 _SAVE = f"REPLACE INTO files (folded, {', '.join(_COLUMNS)}) VALUES (:folded, :{', :'.join(_COLUMNS)})"
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM files"
 
@@ -142,10 +142,10 @@ class Ledger:
         rows = self._database.execute("SELECT id, root FROM folders")
         return {folder: Path(os.fsdecode(root)) for folder, root in rows}
 
-    def get(self, folder: int, name: str) -> Entry | None:
+    def get(self, folder: int, name: str) -> LedgerEntry | None:
         return next(self._select("folder = ? AND name = ?", folder, os.fsencode(name)), None)
 
-    def twin_of(self, entry: Entry) -> str:
+    def twin_of(self, entry: LedgerEntry) -> str:
         """Another name, differing only in letter case, that has or is about to have a result."""
         condition = (
             "folder = ? AND folded = ? AND name != ? AND NOT gone AND (digest != '' OR state = 'working')"
@@ -153,25 +153,25 @@ class Ledger:
         names = map(os.fsencode, (entry.name.casefold(), entry.name))
         return next((twin.name for twin in self._select(condition, entry.folder, *names)), "")
 
-    def entries(self, folder: int, states: Iterable[State] = State) -> Iterator[Entry]:
+    def entries(self, folder: int, states: Iterable[State] = State) -> Iterator[LedgerEntry]:
         for state in states:
             yield from self._select("state = ? AND folder = ?", state, folder)
 
-    def first(self, folder: int, state: State, order: str, count: int = 1) -> list[Entry]:
+    def first(self, folder: int, state: State, order: str, count: int = 1) -> list[LedgerEntry]:
         return list(self._select(f"state = ? AND folder = ? ORDER BY {order} LIMIT ?", state, folder, count))
 
     def count(self, folder: int, state: State) -> int:
         query = "SELECT count(*) FROM files WHERE state = ? AND folder = ?"
         return self._database.execute(query, (state, folder)).fetchone()[0]
 
-    def save(self, *entries: Entry) -> None:
+    def save(self, *entries: LedgerEntry) -> None:
         self._write(_SAVE, [_row(entry) for entry in entries])
 
-    def delete(self, *entries: Entry) -> None:
+    def delete(self, *entries: LedgerEntry) -> None:
         keys = [(entry.folder, os.fsencode(entry.name)) for entry in entries]
         self._write("DELETE FROM files WHERE folder = ? AND name = ?", keys)
 
-    def request(self, *entries: Entry) -> None:
+    def request(self, *entries: LedgerEntry) -> None:
         """For other processes than the daemon: it changes only files that are still finished."""
         self._write(
             "UPDATE files SET state = 'queued', reason = 'asked for again', requested = 1, attempts = 0,"
@@ -192,11 +192,11 @@ class Ledger:
     def incidents(self) -> list[tuple[float, str]]:
         return [tuple(row) for row in self._database.execute("SELECT at, message FROM incidents ORDER BY id")]
 
-    def _select(self, condition: str, *values: object) -> Iterator[Entry]:
+    def _select(self, condition: str, *values: object) -> Iterator[LedgerEntry]:
         for row in self._database.execute(f"{_SELECT} WHERE {condition}", values):
             paths = {column: os.fsdecode(row[column]) for column in _PATH_COLUMNS}
             columns: dict[str, Any] = {**dict(row), **paths, "state": State(row["state"])}
-            yield Entry(**columns)
+            yield LedgerEntry(**columns)
 
     def _write(self, statement: str, rows: Sequence[Any]) -> None:
         while rows:
@@ -208,7 +208,7 @@ class Ledger:
                 self.on_write_error(error)
 
 
-def _row(entry: Entry) -> dict[str, object]:
+def _row(entry: LedgerEntry) -> dict[str, object]:
     paths = {column: os.fsencode(getattr(entry, column)) for column in _PATH_COLUMNS}
     return (
         asdict(entry)

@@ -2,7 +2,7 @@
 
 import logging
 
-from qetriage.messages import one_line
+from qetriage.system.terminal import one_line
 
 
 class _OneLine(logging.Formatter):

@@ -15,7 +15,7 @@ from filelock import Timeout
 
 from qetriage.daemon.claims import publishing_lock
 from qetriage.daemon.layout import Folder
-from qetriage.daemon.protocol import Activity, Job, Outcome, Progress, Share, Task, WarmUp
+from qetriage.daemon.protocol import Activity, Job, Share, Task, TaskResult, WarmUp, WorkerProgress
 from qetriage.daemon.worker import serve
 
 WARM_WORKERS = 2
@@ -34,7 +34,7 @@ SEGMENTS_PER_LIMIT = 50
 ENGINE_FACTOR = 20
 LONGEST_SILENCE = {Activity.STARTING: 300, Activity.LOADING: 6 * 3600}  # a first download may be that slow
 
-Message = Progress | Outcome | None  # None when the process has ended
+Message = WorkerProgress | TaskResult | None  # None when the process has ended
 
 
 class Worker:
@@ -43,7 +43,7 @@ class Worker:
     ) -> None:
         self.seat = seat
         self.task: Task | None = None
-        self.progress = Progress(Activity.STARTING)
+        self.progress = WorkerProgress(Activity.STARTING)
         self.warm: dict[Folder, WarmUp] = {}
         self.cores = self.jobs_ended = 0
         self.seconds = 0.0  # that count against its job
@@ -74,7 +74,7 @@ class Worker:
 
     def begin(self, task: Task) -> None:
         self.task, self.seconds, self.timed, self.silence = task, 0.0, False, 0.0
-        self.progress = Progress(Activity.STARTING)
+        self.progress = WorkerProgress(Activity.STARTING)
         if isinstance(task, WarmUp):
             self.allow(1)
         self._send(task)
@@ -139,7 +139,7 @@ class Pool:
     def release(self, worker: Worker) -> None:
         worker.jobs_ended += isinstance(worker.task, Job)
         worn = worker.weight > LARGE_FILE_BYTES or worker.jobs_ended >= JOBS_PER_WORKER
-        worker.task, worker.progress, worker.silence = None, Progress(Activity.IDLE), 0.0
+        worker.task, worker.progress, worker.silence = None, WorkerProgress(Activity.IDLE), 0.0
         if worn:
             self.remove(worker)
 

@@ -51,7 +51,7 @@ class Activity(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
+class WorkerProgress:
     activity: Activity
     done: int = 0
     total: int = 0
@@ -91,4 +91,4 @@ class Plain(StrEnum):
     CHANGED = "changed while it was being done"
 
 
-Outcome = Done | Failure | Plain
+TaskResult = Done | Failure | Plain

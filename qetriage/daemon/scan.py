@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from qetriage.daemon.layout import Folder
-from qetriage.inputs import is_input_folder, is_input_name
-from qetriage.messages import describe
+from qetriage.pipeline.inputs import is_input_folder, is_input_name
 from qetriage.settings import SETTINGS_FILE, Settings, load_settings, settings_folder
+from qetriage.system.terminal import describe
 
 STILL_ARRIVING = "waiting until it stops changing"
 

@@ -13,18 +13,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from qetriage.cores import allowed_cores
 from qetriage.daemon import claims
-from qetriage.daemon.desk import Desk
+from qetriage.daemon.file_queue import FileQueue
+from qetriage.daemon.heartbeat import SECONDS_BETWEEN_HEARTBEATS, Heartbeat, WorkerHeartbeat, write_heartbeat
 from qetriage.daemon.index import Index
 from qetriage.daemon.layout import Folder, lay_out
 from qetriage.daemon.ledger import Ledger, printable
 from qetriage.daemon.pool import PUBLISHING_PATIENCE, WARM_WORKERS, Message, Pool, Worker
-from qetriage.daemon.protocol import Cause, Failure, Job, Outcome, Plain, Progress, WarmUp
-from qetriage.daemon.pulse import SECONDS_BETWEEN_PULSES, Pulse, WorkerPulse, write_pulse
+from qetriage.daemon.protocol import Cause, Failure, Job, Plain, TaskResult, WarmUp, WorkerProgress
 from qetriage.daemon.watched_folder import WatchedFolder
 from qetriage.errors import QetriageError, UsageError
-from qetriage.settings import load_settings
+from qetriage.pipeline.factory import own_settings
+from qetriage.system.cpu import allowed_cores
 
 TICK = 0.5
 GONE_FILES_KEPT_SECONDS = 90 * 24 * 3600
@@ -43,7 +43,7 @@ class Options:
 
 def watch(named: Sequence[Path], out: Path, options: Options) -> None:
     """Returns on SIGTERM or Ctrl-C."""
-    own = load_settings(None, options.flags)
+    own = own_settings(options.flags)
     folders = lay_out(named, out, own.reports, options.state)
     destinations = {folders[0].out, folders[0].reports}
     with (
@@ -67,15 +67,15 @@ class Daemon:
         self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._stopping = False
         self._last_ledger_complaint = self._last_pruning = -float("inf")
-        desks = [Desk(folder, ledger, options.settle) for folder in folders]
-        self._index = Index(ledger, desks)
+        file_queues = [FileQueue(folder, ledger, options.settle) for folder in folders]
+        self._index = Index(ledger, file_queues)
         self._index.refresh({})  # first, since it finds out whether another daemon writes there
         self._watched = {
-            desk.folder: WatchedFolder(desk, options.flags, self._post, events=options.events)
-            for desk in desks
+            file_queue.folder: WatchedFolder(file_queue, options.flags, self._post, events=options.events)
+            for file_queue in file_queues
         }
         self._pool = Pool(options.state, options.flags, cores, functools.partial(self._post, self._hear))
-        self._pulse = Pulse(pid=os.getpid(), started=time.time())
+        self._heartbeat = Heartbeat(pid=os.getpid(), started=time.time())
         ledger.on_write_error = self._wait_for_ledger
 
     def run(self) -> None:
@@ -83,7 +83,7 @@ class Daemon:
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), self._ask_to_stop)
         for folder, watched in self._watched.items():
-            watched.lookout.start()
+            watched.scan_thread.start()
             log.info("watching %s; results go to %s", folder.root, folder.output(""))
         try:
             while not self._stopping:
@@ -94,7 +94,7 @@ class Daemon:
             jobs = self._pool.jobs()
             self._pool.stop()
         for job in jobs:
-            self._watched[job.folder].desk.tidy(job.name)
+            self._watched[job.folder].file_queue.tidy(job.name)
         self._index.close()
         self._beat(stopped=True)
         log.info("stopped")
@@ -118,7 +118,7 @@ class Daemon:
 
     def _tick(self) -> None:
         for folder, watched in self._watched.items():
-            if not watched.lookout.is_alive():
+            if not watched.scan_thread.is_alive():
                 raise QetriageError(f"{folder.root}: its scans have ended on the error above; start again")
         for worker in self._pool.overdue(self._options.time_limit):
             self._lose(worker, f"it was stopped at its time limit, while {worker.progress.activity}")
@@ -134,8 +134,8 @@ class Daemon:
         self._beat()
 
     def _start_a_job(self) -> bool:
-        desks = [watched.desk for watched in self._watched.values() if watched.open]
-        candidates = [(entry, desk) for desk in desks for entry in desk.candidates()]
+        file_queues = [watched.file_queue for watched in self._watched.values() if watched.open]
+        candidates = [(entry, file_queue) for file_queue in file_queues for entry in file_queue.candidates()]
         if not candidates:
             return False
         idle = self._pool.idle()
@@ -145,9 +145,9 @@ class Daemon:
             largest = self._pool.overtaking_size()
             candidates = [candidate for candidate in candidates if candidate[0].size <= largest]
         if candidates:
-            entry, desk = candidates[0]
+            entry, file_queue = candidates[0]
             worker = idle[0] if idle else self._pool.add()
-            worker.begin(desk.begin(entry))
+            worker.begin(file_queue.begin(entry))
         return bool(candidates)
 
     def _warm_up(self) -> None:
@@ -163,7 +163,7 @@ class Daemon:
         if message is None:
             worker.process.join(1)
             self._lose(worker, f"its worker ended unexpectedly, with exit code {worker.process.exitcode}")
-        elif isinstance(message, Progress):
+        elif isinstance(message, WorkerProgress):
             worker.progress, worker.silence = message, 0.0
         else:
             self._conclude(worker, message)
@@ -184,28 +184,28 @@ class Daemon:
         else:
             self._conclude(worker, Failure(Cause.SETUP, f"a worker ended while {worker.progress.activity}"))
 
-    def _conclude(self, worker: Worker, outcome: Outcome) -> None:
+    def _conclude(self, worker: Worker, outcome: TaskResult) -> None:
         if (task := worker.task) is not None:
             self._watched[task.folder].conclude(task, outcome)
         if isinstance(task, WarmUp) and outcome is Plain.WARM:
             worker.warm[task.folder] = task
 
     def _beat(self, *, stopped: bool = False) -> None:
-        """Write the pulse at once for news, each second for progress, and otherwise seldom."""
-        now, last = time.time(), self._pulse
-        pulse = Pulse(
+        """Write the heartbeat at once for news, each second for progress, and otherwise seldom."""
+        now, last = time.time(), self._heartbeat
+        heartbeat = Heartbeat(
             pid=last.pid,
             started=last.started,
             at=now,
             stopped=stopped,
             problem=printable(self._index.problem),
-            folders=[watched.pulse() for watched in self._watched.values()],
-            workers=[_worker_pulse(worker) for worker in self._pool.workers],
+            folders=[watched.heartbeat() for watched in self._watched.values()],
+            workers=[_worker_heartbeat(worker) for worker in self._pool.workers],
         )
-        patience = 1 if pulse.workers != last.workers else SECONDS_BETWEEN_PULSES
-        if _news(pulse) != _news(last) or not 0 <= now - last.at < patience:
-            self._pulse = pulse
-            write_pulse(self._ledger, pulse)
+        patience = 1 if heartbeat.workers != last.workers else SECONDS_BETWEEN_HEARTBEATS
+        if _news(heartbeat) != _news(last) or not 0 <= now - last.at < patience:
+            self._heartbeat = heartbeat
+            write_heartbeat(self._ledger, heartbeat)
 
     def _wait_for_ledger(self, error: sqlite3.OperationalError) -> None:
         """Work that cannot be recorded is not started, so everything waits here."""
@@ -218,9 +218,9 @@ class Daemon:
         time.sleep(1)
 
 
-def _worker_pulse(worker: Worker) -> WorkerPulse:
+def _worker_heartbeat(worker: Worker) -> WorkerHeartbeat:
     job = worker.task if isinstance(worker.task, Job) else None
-    return WorkerPulse(
+    return WorkerHeartbeat(
         pid=worker.process.pid,
         activity=worker.progress.activity,
         file=printable(job.path) if job else None,
@@ -230,8 +230,8 @@ def _worker_pulse(worker: Worker) -> WorkerPulse:
     )
 
 
-def _news(pulse: Pulse) -> object:
+def _news(heartbeat: Heartbeat) -> object:
     folders = [
-        (folder.problem, folder.events, folder.ignored, not folder.last_scan) for folder in pulse.folders
+        (folder.problem, folder.events, folder.ignored, not folder.last_scan) for folder in heartbeat.folders
     ]
-    return pulse.stopped, pulse.problem, folders, [worker.pid for worker in pulse.workers]
+    return heartbeat.stopped, heartbeat.problem, folders, [worker.pid for worker in heartbeat.workers]

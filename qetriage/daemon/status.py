@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from qetriage.daemon.claims import is_running
+from qetriage.daemon.heartbeat import FolderHeartbeat, Heartbeat, read_heartbeat
 from qetriage.daemon.layout import real
-from qetriage.daemon.ledger import FINISHED, UNFINISHED, Entry, Ledger, State, printable
-from qetriage.daemon.pulse import FolderPulse, Pulse, read_pulse
+from qetriage.daemon.ledger import FINISHED, UNFINISHED, Ledger, LedgerEntry, State, printable
 from qetriage.errors import InputError
-from qetriage.inputs import is_input_folder, is_input_name
+from qetriage.pipeline.inputs import is_input_folder, is_input_name
 
 FILES_LISTED = 200  # of each state in each folder
 SILENT_SECONDS = 60
@@ -26,9 +26,9 @@ Status = dict[str, Any]
 def read_status(state: Path, paths: Sequence[Path] = ()) -> Status:
     """With `paths`, the files listed are those, and all that the ledger has below those that are folders."""
     with closing(Ledger(state)) as ledger:
-        pulse, roots = read_pulse(ledger), ledger.roots()
-        running = is_running(state) and not pulse.stopped
-        watched = {folder.id: roots[folder.id] for folder in pulse.folders}
+        heartbeat, roots = read_heartbeat(ledger), ledger.roots()
+        running = is_running(state) and not heartbeat.stopped
+        watched = {folder.id: roots[folder.id] for folder in heartbeat.folders}
         counts = {kind.value: sum(ledger.count(folder, kind) for folder in watched) for kind in State}
         oldest = [
             entry
@@ -36,22 +36,22 @@ def read_status(state: Path, paths: Sequence[Path] = ()) -> Status:
             for kind in UNFINISHED
             for entry in ledger.first(folder, kind, "arrived")
         ]
-        problems = list(_problems(state, ledger, pulse, watched, running))
+        problems = list(_problems(state, ledger, heartbeat, watched, running))
         return {
             "schema": 1,
             "healthy": not problems,
             "running": running,
             "problems": problems,
-            "pid": pulse.pid if running else None,
-            "started": _moment(pulse.started),
-            "last_scan": _moment(min((folder.last_scan or 0 for folder in pulse.folders), default=0)),
+            "pid": heartbeat.pid if running else None,
+            "started": _moment(heartbeat.started),
+            "last_scan": _moment(min((folder.last_scan or 0 for folder in heartbeat.folders), default=0)),
             "backlog": sum(counts[kind] for kind in UNFINISHED),
             "oldest_wait_seconds": max(
                 (round(time.time() - entry.arrived, 1) for entry in oldest), default=None
             ),
             "counts": counts,
-            "folders": [_folder(folder, watched[folder.id]) for folder in pulse.folders],
-            "workers": [worker.model_dump() for worker in pulse.workers] if running else [],
+            "folders": [_folder(folder, watched[folder.id]) for folder in heartbeat.folders],
+            "workers": [worker.model_dump() for worker in heartbeat.workers] if running else [],
             "incidents": [{"at": _moment(at), "message": message} for at, message in ledger.incidents()],
             "files": list(_named(ledger, watched, paths) if paths else _latest(ledger, watched)),
         }
@@ -61,8 +61,8 @@ def request_again(state: Path, paths: Sequence[Path]) -> int:
     """Queue the finished files at or below `paths`. Returns how many there are."""
     with closing(Ledger(state)) as ledger:
         roots = ledger.roots()
-        watched = {folder.id: roots[folder.id] for folder in read_pulse(ledger).folders}
-        entries: dict[tuple[int, str], Entry] = {}
+        watched = {folder.id: roots[folder.id] for folder in read_heartbeat(ledger).folders}
+        entries: dict[tuple[int, str], LedgerEntry] = {}
         for path in paths:
             found = [entry for entry in _entries_at(ledger, watched, _place(path)) if not entry.gone]
             if not found:
@@ -73,29 +73,29 @@ def request_again(state: Path, paths: Sequence[Path]) -> int:
 
 
 def _problems(
-    state: Path, ledger: Ledger, pulse: Pulse, watched: dict[int, Path], running: bool
+    state: Path, ledger: Ledger, heartbeat: Heartbeat, watched: dict[int, Path], running: bool
 ) -> Iterator[str]:
     now = time.time()
     if not running:
         yield (
             "the daemon was stopped"
-            if pulse.stopped
+            if heartbeat.stopped
             else "the daemon is not running, and did not stop cleanly"
         )
-    elif not pulse.at:
+    elif not heartbeat.at:
         yield "the daemon is starting"
-    elif now - pulse.at > SILENT_SECONDS:
-        yield f"the daemon has been silent for {now - pulse.at:.0f} seconds; check its log and its disks"
+    elif now - heartbeat.at > SILENT_SECONDS:
+        yield f"the daemon has been silent for {now - heartbeat.at:.0f} seconds; check its log and its disks"
     # The daemon cannot record this one.
     if shutil.disk_usage(state).free < LEDGER_NEEDS_BYTES:
         yield f"{printable(state)}: the disk is full, so the ledger cannot be written; free some space"
-    if pulse.problem:
-        yield pulse.problem
-    for folder in pulse.folders:
+    if heartbeat.problem:
+        yield heartbeat.problem
+    for folder in heartbeat.folders:
         root = printable(watched[folder.id])
         if folder.problem:
             yield f"{root}: {folder.problem}"
-        elif running and now - (folder.last_scan or pulse.started) > UNSCANNED_SECONDS:
+        elif running and now - (folder.last_scan or heartbeat.started) > UNSCANNED_SECONDS:
             yield f"{root}: no scan has ended for {UNSCANNED_SECONDS // 60} minutes; its share may hang"
         if (count := ledger.count(folder.id, State.BLOCKED)) and (
             first := ledger.first(folder.id, State.BLOCKED, "due")
@@ -107,7 +107,7 @@ def _moment(seconds: float | None) -> str | None:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds") if seconds else None
 
 
-def _folder(folder: FolderPulse, root: Path) -> Status:
+def _folder(folder: FolderHeartbeat, root: Path) -> Status:
     return {
         "path": printable(root),
         "problem": folder.problem or None,
@@ -117,7 +117,7 @@ def _folder(folder: FolderPulse, root: Path) -> Status:
     }
 
 
-def _file(entry: Entry, root: Path) -> Status:
+def _file(entry: LedgerEntry, root: Path) -> Status:
     result = {
         "output": printable(entry.output),
         "report": printable(entry.page),
@@ -161,7 +161,7 @@ def _place(path: Path) -> Path:
     return real(path) if path.is_dir() else real(path.parent) / path.name
 
 
-def _entries_at(ledger: Ledger, watched: dict[int, Path], path: Path) -> list[Entry]:
+def _entries_at(ledger: Ledger, watched: dict[int, Path], path: Path) -> list[LedgerEntry]:
     for folder, root in watched.items():
         if path.is_relative_to(root):
             name = path.relative_to(root).as_posix()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from qetriage.daemon.status import Status
-from qetriage.messages import one_line
+from qetriage.system.terminal import one_line
 
 FILES_SHOWN = 10  # of each state
 INCIDENTS_SHOWN = 5

@@ -38,12 +38,12 @@ def serve(pipe: Connection, seat: int, state: Path, flags: Mapping[str, Any], co
                 os._exit(0)
             yield
 
-    from qetriage.daemon.job import Workbench  # only now, and never in the daemon: it loads the whole product
+    from qetriage.daemon.job_runner import JobRunner  # only in a worker: it loads the models
 
-    bench = Workbench(flags, share, pipe.send, publishing)
+    runner = JobRunner(flags, share, pipe.send, publishing)
     with suppress(BrokenPipeError):
         while True:
-            pipe.send(bench.run(tasks.get()))
+            pipe.send(runner.run(tasks.get()))
 
 
 def _listen(pipe: Connection, tasks: queue.SimpleQueue[Task], share: CoreShare) -> None:

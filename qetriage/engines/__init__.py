@@ -1,6 +1,6 @@
-"""A second chance for flagged segments, from a translation engine that the user names."""
+"""New translations for flagged segments, from an engine that the user names."""
 
-from qetriage.engines.replacing import Outcome, second_chance
+from qetriage.engines.retranslating import retranslate
 from qetriage.engines.settings import EngineSettings
 
-__all__ = ["EngineSettings", "Outcome", "second_chance"]
+__all__ = ["EngineSettings", "retranslate"]

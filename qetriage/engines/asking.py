@@ -11,8 +11,8 @@ from qetriage.engines.chat import ChatEngine
 from qetriage.engines.command import CommandEngine
 from qetriage.engines.engine import Engine, EngineError
 from qetriage.engines.settings import EngineSettings
-from qetriage.folders import cache_folder
 from qetriage.segment import Pair
+from qetriage.system.paths import cache_folder
 
 FAILURES_IN_A_ROW = 3
 SHORTEST_REAL_KEY = 12  # local servers take a word such as "ollama" as the key

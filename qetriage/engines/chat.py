@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from qetriage import languages
 from qetriage.engines.engine import EngineError
 from qetriage.engines.settings import EngineSettings
 from qetriage.engines.transport import Response, post
 from qetriage.segment import Pair
+from qetriage.text import languages
 
 ATTEMPTS = 4
 FIRST_PAUSE = 0.5

@@ -10,10 +10,10 @@ import time
 from collections.abc import Sequence
 from typing import IO
 
-from qetriage import languages
 from qetriage.engines.engine import EngineError
 from qetriage.engines.settings import EngineSettings
 from qetriage.segment import Pair
+from qetriage.text import languages
 
 POLL_SECONDS = 0.1
 

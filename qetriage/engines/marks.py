@@ -5,10 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from qetriage import prose
-from qetriage.segment import TAG_MARK, Code, Tag, Text
-
-Parts = tuple[str | Tag, ...]
+from qetriage.segment import TAG_MARK, Code, Parts, Tag, Text
+from qetriage.text import prose
 
 _MARK = re.compile(r"(</?g[0-9]{1,6}>|<x[0-9]{1,6} ?/>)")
 _BREAKS = "\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029"
@@ -25,7 +23,7 @@ class Marked:
     originals: dict[str, str | Tag]  # by mark, in the source's order
     ordered: tuple[str, ...]  # marks that must not change places with one another
 
-    def restore(self, answer: str) -> tuple[Parts, Text] | None:
+    def restore(self, answer: str) -> Parts | None:
         """None unless each code is there once, where it can stand, and no other code has appeared."""
         pieces = _MARK.split(answer.strip())
         pieces[1::2] = marks = [mark.replace(" ", "") for mark in pieces[1::2]]
@@ -39,8 +37,7 @@ class Marked:
         body = (self.originals[piece] if index % 2 else piece for index, piece in enumerate(pieces))
         leading, trailing = raw[: len(raw) - len(raw.lstrip())], raw[len(raw.rstrip()) :]
         parts = tuple(part for part in (leading, *body, trailing) if part)
-        text = prose.extract(parts)
-        return (parts, text) if _keys(text) == _keys(self.source) else None
+        return parts if _keys(prose.extract(parts)) == _keys(self.source) else None
 
 
 def is_plain_line(answer: str) -> bool:

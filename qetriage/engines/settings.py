@@ -1,6 +1,5 @@
 """Which engine to ask, and how long to wait for it."""
 
-import ipaddress
 import os
 import shlex
 import shutil
@@ -10,9 +9,10 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from qetriage import languages
 from qetriage.errors import UsageError
 from qetriage.segment import Pair
+from qetriage.system.hosts import is_loopback
+from qetriage.text import languages
 
 DEFAULT_KEY_ENV = "QETRIAGE_ENGINE_KEY"
 DEFAULT_MARGIN = 15.0  # see docs/engines.md
@@ -105,11 +105,7 @@ class EngineSettings(BaseModel):
 
     @property
     def on_this_machine(self) -> bool:
-        host = urlsplit(self.url or "").hostname or ""
-        try:
-            return ipaddress.ip_address(host).is_loopback
-        except ValueError:
-            return host == "localhost"
+        return is_loopback(urlsplit(self.url or "").hostname or "")
 
     def serves(self, pair: Pair) -> bool:
         def primary(pair: Pair) -> list[str]:

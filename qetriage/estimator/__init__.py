@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 from qetriage.estimator.shipped import SHIPPED, foreign_encoder, model_folder
 
 if TYPE_CHECKING:
-    from qetriage.estimator.estimating import Estimator
+    from qetriage.estimator.estimating import ModelEstimator
 
 __all__ = ["SHIPPED", "foreign_encoder", "load_estimator", "model_folder"]
 
 
 def load_estimator(
     model: str = SHIPPED[0], *, encoder: Path | None = None, workers: int | None = None, cache: bool = True
-) -> "Estimator":
+) -> "ModelEstimator":
     """`encoder` is a local copy of the model's encoder. Weights are loaded when first needed."""
-    from qetriage.estimator.estimating import Estimator
+    from qetriage.estimator.estimating import ModelEstimator
 
-    return Estimator(model_folder(model), encoder, workers, cache)
+    return ModelEstimator(model_folder(model), encoder, workers, cache)

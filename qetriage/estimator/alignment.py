@@ -14,7 +14,7 @@ DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True, slots=True)
-class Side:
+class EncodedText:
     """One text, ready to be paired with any other."""
 
     tokens: Tokens
@@ -22,7 +22,7 @@ class Side:
     lengths: np.ndarray  # (layers, tokens), of those vectors
 
     @classmethod
-    def of(cls, tokens: Tokens, states: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> "Side":
+    def of(cls, tokens: Tokens, states: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> "EncodedText":
         standardised = states - centre
         standardised /= spread
         return cls(tokens, standardised, np.sqrt(np.einsum("tlw,tlw->lt", standardised, standardised)))
@@ -39,7 +39,7 @@ class Aligned:
     pooling: np.ndarray  # (2, rows): takes the mean of each side
 
 
-def align(source: Side, target: Side) -> Aligned:
+def align(source: EncodedText, target: EncodedText) -> Aligned:
     products = source.states.transpose(1, 0, 2) @ target.states.transpose(1, 2, 0)
     similarity = products / (source.lengths[:, :, None] * target.lengths[:, None, :])
     blended = np.exp(similarity.mean(axis=0) * SHARPNESS)

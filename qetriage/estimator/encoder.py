@@ -7,17 +7,19 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from qetriage.estimator.encoder_files import (
+    EMBEDDINGS_FILE,
+    GRAPH_FILE,
+    SCALES_FILE,
+    TOKENIZER_FILE,
+    VOCABULARY_FILE,
+    WINDOW_TOKENS,
+)
 from qetriage.estimator.manifest import EncoderSpec
 from qetriage.estimator.tokens import LibraryTokeniser, Tokens, WordPieceTokeniser
-from qetriage.folders import cache_folder
+from qetriage.system.paths import cache_folder
 
 BUILD_VERSION = 1
-GRAPH_FILE = "graph.onnx"
-TOKENIZER_FILE = "tokenizer.json"
-VOCABULARY_FILE = "vocabulary.txt"
-EMBEDDINGS_FILE = "embeddings.npy"
-SCALES_FILE = "scales.npy"
-WINDOW_TOKENS = 254
 BATCH_TOKENS = 256  # past this, a layer's activations fall out of the CPU's cache
 
 

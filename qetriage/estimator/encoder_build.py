@@ -12,7 +12,7 @@ from filelock import FileLock
 from safetensors import safe_open
 
 from qetriage.errors import ModelError
-from qetriage.estimator.encoder import (
+from qetriage.estimator.encoder_files import (
     EMBEDDINGS_FILE,
     GRAPH_FILE,
     SCALES_FILE,

@@ -1,4 +1,4 @@
-"""The estimator's front: remembers results, and spreads the rest over threads or a cluster."""
+"""The estimator of a model folder: remembers results, and spreads the rest over threads or a cluster."""
 
 import copy
 import hashlib
@@ -13,14 +13,16 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from qetriage import __version__, languages
-from qetriage.cores import allowed_cores
+from qetriage import __version__
 from qetriage.errors import ModelError
 from qetriage.estimator import label_head
 from qetriage.estimator.manifest import MANIFEST_FILE, NETWORK_FILE, read_manifest, write_manifest
 from qetriage.estimator.score_cache import ScoreCache
 from qetriage.estimator.shipped import local_encoder
 from qetriage.segment import Estimate, Translation
+from qetriage.system.cpu import allowed_cores
+from qetriage.system.terminal import Advance
+from qetriage.text import languages
 
 if TYPE_CHECKING:
     from qetriage.estimator.scorer import Scorer
@@ -28,10 +30,9 @@ if TYPE_CHECKING:
 BATCH_CHARACTERS = 24_000
 DECIDING_FILES = (MANIFEST_FILE, NETWORK_FILE, label_head.DESCRIPTION, label_head.WEIGHTS)
 
-Advance = Callable[[int], None]
 Batch = Sequence[Translation]
 Run = Callable[[Sequence[Batch]], Iterator[list[Estimate]]]
-Result = TypeVar("Result")
+Output = TypeVar("Output")
 
 
 @dataclass
@@ -42,7 +43,7 @@ class _Loaded:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
-class Estimator:
+class ModelEstimator:
     def __init__(self, folder: Path, encoder: Path | None, workers: int | None, cache: bool) -> None:
         self.folder = folder
         self._manifest = read_manifest(folder)
@@ -63,7 +64,7 @@ class Estimator:
     def covers(self, language: str) -> bool:
         return languages.primary(language) in self._manifest.languages
 
-    def using(self, run: Run) -> "Estimator":
+    def using(self, run: Run) -> "ModelEstimator":
         """The same model and cache, with batches done by `run`, which yields their results in order."""
         other = copy.copy(self)
         other._run = run
@@ -88,8 +89,11 @@ class Estimator:
 
     def estimate_batch(self, batch: Batch) -> list[Estimate]:
         """On the calling thread, without the cache."""
-        estimates, features = self.load().score(batch)
-        return self.label_head.apply(features, estimates) if self.label_head else estimates
+        scored = self.load().score(batch)
+        estimates = [each.estimate for each in scored]
+        if self.label_head:
+            return self.label_head.apply(np.array([each.features() for each in scored]), estimates)
+        return estimates
 
     def features(self, translations: Sequence[Translation], advance: Advance | None = None) -> np.ndarray:
         """What `train` learns from. The first columns are the score and the logit of the risk."""
@@ -97,8 +101,8 @@ class Estimator:
         known: dict[Translation, np.ndarray] = {}
         if advance:
             advance(len(translations) - sum(map(len, batches)))
-        for batch, (_, features) in zip(batches, self._on_threads(scorer.score, batches), strict=True):
-            known.update(zip(batch, features, strict=True))
+        for batch, scored in zip(batches, self._on_threads(scorer.score, batches), strict=True):
+            known.update(zip(batch, (each.features() for each in scored), strict=True))
             if advance:
                 advance(len(batch))
         return np.array([known[translation] for translation in translations])
@@ -121,7 +125,7 @@ class Estimator:
             spec = spec.model_copy(update={"source": str(local.resolve())})
         write_manifest(self._manifest.model_copy(update={"encoder": spec}), folder)
 
-    def _on_threads(self, work: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterator[Result]:
+    def _on_threads(self, work: Callable[[Batch], Output], batches: Sequence[Batch]) -> Iterator[Output]:
         self.load()
         with ThreadPoolExecutor(self.workers) as pool:
             yield from pool.map(work, batches)

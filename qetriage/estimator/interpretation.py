@@ -1,5 +1,8 @@
 """Turns the network's raw outputs into an estimate."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 import regex
 
@@ -7,9 +10,9 @@ from qetriage.estimator import network
 from qetriage.estimator.manifest import Calibration
 from qetriage.estimator.network import Reading
 from qetriage.estimator.tokens import Tokens
-from qetriage.odds import logistic
-from qetriage.prose import UNSPACED
+from qetriage.reliability.odds import logistic
 from qetriage.segment import ErrorKind, Estimate, Span
+from qetriage.text.prose import UNSPACED
 
 SURE_OF_KIND = 0.8
 LOW_RISK_LOGIT = -1
@@ -18,9 +21,14 @@ _WORD_PART = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 _WORD = regex.compile(f"(?V1){_WORD_PART}{{1,60}}")
 
 
+class Scored(NamedTuple):
+    estimate: Estimate
+    features: Callable[[], np.ndarray]  # the row that `train` learns from, which few runs need
+
+
 def interpret(
     reading: Reading, source: Tokens, target: Tokens, novelty: float, calibration: Calibration
-) -> tuple[Estimate, np.ndarray]:
+) -> Scored:
     outputs = reading.pair.astype(float)
     score = np.clip(network.RATING_CENTRE + network.RATING_SPREAD * outputs[network.RATING], 0, 100)
     relief = calibration.short_text_relief * max(np.log(SHORT_TOKENS / len(source.ids)), 0)
@@ -39,13 +47,15 @@ def interpret(
         kind=_kind(outputs[network.KINDS], bool(omitted), bool((doubt >= calibration.doubtful_word).any())),
         novelty=novelty,
     )
-    edits = logistic(reading.target_tokens[:, network.EDITED])
-    of_words = [summary(chances) for chances in (doubt, omission, edits) for summary in (np.mean, np.max)]
-    lengths = np.log([len(source.ids), len(target.ids)])
-    features = np.concatenate(
-        [[score, bad], outputs[network.WORTHLESS :], of_words, lengths, reading.summary]
-    )
-    return estimate, features.astype(np.float32)
+
+    def features() -> np.ndarray:
+        edits = logistic(reading.target_tokens[:, network.EDITED])
+        of_words = [summary(chances) for chances in (doubt, omission, edits) for summary in (np.mean, np.max)]
+        lengths = np.log([len(source.ids), len(target.ids)])
+        row = np.concatenate([[score, bad], outputs[network.WORTHLESS :], of_words, lengths, reading.summary])
+        return row.astype(np.float32)
+
+    return Scored(estimate, features)
 
 
 def _on_line(line: tuple[float, float], value: float) -> float:

@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from qetriage.errors import ModelError
-from qetriage.odds import logistic
+from qetriage.reliability.odds import logistic
 from qetriage.segment import Estimate
 
 FORMAT = 1

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-import numpy as np
-
-from qetriage.segment import Estimate, Span, Translation
+from qetriage.estimator.interpretation import Scored
+from qetriage.segment import Span, Translation
 
 MOST_CHARACTERS = 1500
 BREAKS = (re.compile(r"[.!?।؟]\s+|[。！？\n]"), re.compile(r"\s+"))
@@ -33,14 +32,12 @@ def _cut(text: str, cuts: list[int]) -> list[str]:
     return [text[start:end] for start, end in pairwise([0, *sorted(cuts), len(text)])]
 
 
-def joined(
-    pieces: Sequence[Translation], scored: Sequence[tuple[Estimate, np.ndarray]]
-) -> tuple[Estimate, np.ndarray]:
+def joined(pieces: Sequence[Translation], scored: Sequence[Scored]) -> Scored:
     """The riskiest piece speaks for the segment, with the doubtful words of all."""
-    worst, features = max(scored, key=lambda each: each[0].risk)
+    worst, features = max(scored, key=lambda each: each.estimate.risk)
     spans = _shifted([piece.target for piece in pieces], [estimate.spans for estimate, _ in scored])
     omitted = _shifted([piece.source for piece in pieces], [estimate.omitted for estimate, _ in scored])
-    return replace(worst, spans=spans, omitted=omitted), features
+    return Scored(replace(worst, spans=spans, omitted=omitted), features)
 
 
 def _shifted(texts: list[str], spans: list[tuple[Span, ...]]) -> tuple[Span, ...]:

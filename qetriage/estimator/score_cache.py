@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass
 
-from qetriage import cache
 from qetriage.segment import Estimate, Span, Translation
+from qetriage.system import cache
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from safetensors.numpy import load
 from threadpoolctl import threadpool_limits
 
 from qetriage.errors import ModelError
-from qetriage.estimator.alignment import Side, align
+from qetriage.estimator.alignment import EncodedText, align
 from qetriage.estimator.encoder import Encoder, prepared_encoder
-from qetriage.estimator.interpretation import interpret
+from qetriage.estimator.interpretation import Scored, interpret
 from qetriage.estimator.manifest import NETWORK_FILE, Manifest
 from qetriage.estimator.network import Network
-from qetriage.estimator.novelty import Familiar
+from qetriage.estimator.novelty import TrainingClusters
 from qetriage.estimator.pieces import MOST_CHARACTERS, joined, split
-from qetriage.segment import Estimate, Translation
+from qetriage.segment import Translation
 
 
 class Scorer:
@@ -26,38 +26,40 @@ class Scorer:
         try:
             weights = {name: array.astype(np.float32) for name, array in load(network).items()}
             self._centre, self._spread = weights["states.centre"], weights["states.spread"]
-            self._familiar = Familiar(weights["familiar.centres"], weights["familiar.distances"])
+            self._clusters = TrainingClusters(weights["familiar.centres"], weights["familiar.distances"])
             self._network = Network(weights)
         except (SafetensorError, KeyError) as error:
             raise ModelError(f"{NETWORK_FILE} is damaged ({error}); copy the model's folder again") from error
         self._calibration = manifest.calibration
         self.encoder = Encoder(prepared_encoder(manifest.encoder, local_encoder))
 
-    def score(self, batch: Sequence[Translation]) -> tuple[list[Estimate], np.ndarray]:
-        """The estimates, and a row of features for each."""
+    def score(self, batch: Sequence[Translation]) -> list[Scored]:
         sides = self._sides([text for pair in batch if not _is_long(pair) for text in pair])
-        scored = [
-            self._score_long(pair) if _is_long(pair) else self.judge(sides[pair.source], sides[pair.target])
+        return [
+            self._score_long(pair)
+            if _is_long(pair)
+            else self._score_pair(sides[pair.source], sides[pair.target])
             for pair in batch
         ]
-        return [estimate for estimate, _ in scored], np.array([features for _, features in scored])
 
-    def judge(self, source: Side, target: Side) -> tuple[Estimate, np.ndarray]:
+    def _score_pair(self, source: EncodedText, target: EncodedText) -> Scored:
         reading = self._network.read(align(source, target))
-        novelty = self._familiar.novelty(source, target)
+        novelty = self._clusters.novelty(source, target)
         return interpret(reading, source.tokens, target.tokens, novelty, self._calibration)
 
-    def _score_long(self, translation: Translation) -> tuple[Estimate, np.ndarray]:
+    def _score_long(self, translation: Translation) -> Scored:
         pieces, scored = split(translation), []
         for piece in pieces:
             sides = self._sides(piece)
-            scored.append(self.judge(sides[piece.source], sides[piece.target]))
+            scored.append(self._score_pair(sides[piece.source], sides[piece.target]))
         return joined(pieces, scored)
 
-    def _sides(self, texts: Sequence[str]) -> dict[str, Side]:
+    def _sides(self, texts: Sequence[str]) -> dict[str, EncodedText]:
         tokens = [self.encoder.tokenise(text) for text in dict.fromkeys(texts)]
         encoded = zip(tokens, self.encoder.states(tokens), strict=True)
-        return {each.text: Side.of(each, states, self._centre, self._spread) for each, states in encoded}
+        return {
+            each.text: EncodedText.of(each, states, self._centre, self._spread) for each, states in encoded
+        }
 
 
 def _is_long(translation: Translation) -> bool:

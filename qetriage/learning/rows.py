@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from qetriage import prose
 from qetriage.errors import InputError
-from qetriage.estimator.estimating import Estimator
+from qetriage.estimator.estimating import ModelEstimator
 from qetriage.learning.labels import RATINGS, named
 from qetriage.segment import Pair, Translation
 from qetriage.tables import Table, read_table
+from qetriage.text import prose
 
 SENT_COLUMN = "sent_for_rewriting"
 TEXT_COLUMNS = ("pair", "source", "target")
@@ -77,7 +77,7 @@ class Rows:
             "with an empty source or target",
         )
 
-    def covered_by(self, estimator: Estimator) -> "Rows":
+    def covered_by(self, estimator: ModelEstimator) -> "Rows":
         pairs = {row.pair for row in self.items}
         covered = {pair for pair in pairs if pair and all(map(estimator.covers, pair))}
         others = ", ".join(sorted(map(str, pairs - covered)))

@@ -25,8 +25,6 @@ class Signals(NamedTuple):
 
 # From benchmarks/pick.py. docs/pick.md says where they depart from its fit.
 WEIGHTS = Signals(score=1.0, agreement=48.0, score_standing=2.3, agreement_standing=34.0)
-FLATTERY = 0.5
-LARGEST_LEAD = 2.0  # log-odds; a rival further behind is really worse, not unlucky
 
 
 def similarities(candidates: Sequence[Sequence[str | None]]) -> np.ndarray:
@@ -60,13 +58,6 @@ def choose(merits: np.ndarray, faults: np.ndarray) -> np.ndarray:
     faults = np.where(np.isnan(merits), np.inf, faults)
     eligible = (faults == faults.min(axis=1, keepdims=True)) & ~np.isnan(merits)
     return np.where(eligible, merits, -np.inf).argmax(axis=1)
-
-
-def luck(log_odds: np.ndarray, winners: np.ndarray) -> np.ndarray:
-    """How much safer each winner looks than the average candidate, in log-odds of being bad."""
-    own = np.take_along_axis(log_odds, winners[:, None], axis=1)
-    leads = np.clip(log_odds - own, -LARGEST_LEAD, LARGEST_LEAD)
-    return np.maximum(np.nan_to_num(_mean(leads, axis=1)), 0)
 
 
 def _grams(text: str) -> set[str]:

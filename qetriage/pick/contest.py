@@ -9,7 +9,6 @@ import numpy as np
 from qetriage.pick import choosing
 from qetriage.pick.ranking import Standing, rank
 from qetriage.pick.versions import lost_a_code
-from qetriage.reliability.counts import logit
 from qetriage.segment import Estimate, Judgement
 
 SOUND, SURE_FAULT, WORTHLESS = range(3)
@@ -53,11 +52,6 @@ class Contest:
     ) -> np.ndarray:
         """The first engine where no allowed candidate was judged."""
         return choosing.choose(np.where(allowed, self.signals @ np.array(weights), np.nan), self.faults)
-
-    def luck(self, winners: np.ndarray) -> np.ndarray:
-        """A rival with a graver fault lost by rule, so it did not flatter the winner."""
-        winning_faults = np.take_along_axis(self.faults, winners[:, None], axis=1)
-        return choosing.luck(np.where(self.faults <= winning_faults, logit(self.risks), np.nan), winners)
 
     def ranking(self) -> list[Standing]:
         """A gap or a sure fault counts as a bad segment, since each needs a person."""

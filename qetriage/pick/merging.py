@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from qetriage import prose
-from qetriage.documents import Document
-from qetriage.judge import Advance
-from qetriage.pick import choosing
+from qetriage.formats import Document
+from qetriage.judging.evidence import Evidence
+from qetriage.judging.judge import Judge
+from qetriage.judging.replacing import replace_target
 from qetriage.pick.contest import Contest, is_untranslated
 from qetriage.pick.summary import nothing_to_pick, summarise
 from qetriage.pick.versions import move_target
-from qetriage.segment import Judgement, Replacement, Segment, Tag
-from qetriage.triage import Result, Triager
+from qetriage.pipeline.triage import Triage, TriageResult
+from qetriage.section import Section
+from qetriage.segment import Judgement, Segment, Tag
+from qetriage.system.terminal import Advance, Progress, no_progress
+from qetriage.text import prose
 
 
 class Version(NamedTuple):
@@ -23,43 +27,52 @@ class Version(NamedTuple):
 
 
 def merge(
-    triager: Triager,
-    document: Document,
+    triage: Triage,
+    data: bytes,
     name: str,
     engine: str,
     others: Sequence[Version],
-    advance: Advance | None = None,
-) -> Result:
-    """`document` is the version of `engine`. The others have passed `first_difference` against it."""
-    judgements = triager.judge_file(document.segments, advance)
-    positions = [position for position, judgement in enumerate(judgements) if _is_open(judgement)]
+    progress: Progress = no_progress,
+) -> TriageResult:
+    """`data` is the version of `engine`. The others have passed `first_difference` against it."""
+    advance = progress((1 + len(others)) * len(others[0].segments))
+    revise = partial(_take_winners, triage.judge, engine, others, advance)
+    return triage.run(data, name, lambda _: advance, revise)
+
+
+def _take_winners(
+    judge: Judge,
+    engine: str,
+    others: Sequence[Version],
+    advance: Advance,
+    document: Document,
+    evidence: list[Evidence],
+) -> tuple[list[Evidence], Section]:
+    own = judge.decide(evidence)
+    positions = [position for position, judgement in enumerate(own) if _is_open(judgement)]
     if not positions:
-        return triager.finish(document, name, judgements, sections=[nothing_to_pick()])
-    homes = [judgement.segment for judgement in judgements]
-    columns = [judgements, *(triager.judge_file(list(_beside(homes, other)), advance) for other in others)]
+        return evidence, nothing_to_pick()
+    homes = [each.segment for each in evidence]
+    rivals = [judge.assess_job(list(_beside(homes, other)), advance) for other in others]
+    columns = [own, *map(judge.decide, rivals)]
     contest = Contest([[_entry(column[position]) for column in columns] for position in positions])
     moved = [
         [[], *(_moved(document, position, rival) for rival in row[1:])]
         for position, row in zip(positions, contest.rows, strict=True)
     ]
     winners = contest.winners(np.array([[parts is not None for parts in row] for row in moved]))
-    for row, position in enumerate(positions):
-        if (parts := moved[row][winners[row]]) and prose.extract(parts) == homes[position].target:
-            winners[row] = 0
 
-    names = [engine, *(other.engine for other in others)]
-    targets: dict[int, Sequence[str | Tag]] = {}
-    flattery = [0.0] * len(judgements)
-    for position, winner, options, luck in zip(positions, winners, moved, contest.luck(winners), strict=True):
-        flattery[position] = choosing.FLATTERY * float(luck)
-        home, parts = judgements[position], options[winner]
-        if parts:
-            judgements[position] = _taken(home, columns[winner][position], parts, names[winner])
-            targets[position] = parts
-        elif home.estimate:
-            judgements[position] = replace(home, segment=replace(home.segment, engine=engine))
-    section = summarise(names, positions, contest, winners)
-    return triager.finish(document, name, judgements, targets, sections=[section], flattery=flattery)
+    names, merged = [engine, *(other.engine for other in others)], list(evidence)
+    for row, position in enumerate(positions):
+        home, winner = evidence[position], winners[row]
+        if (parts := moved[row][winner]) and prose.extract(parts) != home.segment.target:
+            found = replace(rivals[winner - 1][position], segment=home.segment)
+            merged[position] = replace_target(found, parts, "picked", names[winner])
+        else:
+            winners[row] = 0
+            if home.estimate:
+                merged[position] = replace(home, segment=replace(home.segment, engine=engine))
+    return merged, summarise(names, positions, contest, winners)
 
 
 def _is_open(judgement: Judgement) -> bool:
@@ -81,10 +94,3 @@ def _beside(homes: Sequence[Segment], other: Version) -> Iterator[Segment]:
 def _moved(document: Document, position: int, rival: Judgement | None) -> list[str | Tag] | None:
     parts = move_target(rival.segment, document.segments[position]) if rival and rival.estimate else None
     return document.adopt(position, parts) if parts else None
-
-
-def _taken(home: Judgement, winner: Judgement, parts: Sequence[str | Tag], engine: str) -> Judgement:
-    segment = replace(
-        home.segment, target=prose.extract(parts), origin="mt", engine=engine, marked_as_copy=False
-    )
-    return replace(winner, segment=segment, replacement=Replacement(home.segment.target.prose, engine))

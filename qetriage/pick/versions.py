@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from qetriage import languages
 from qetriage.checks.code_differences import has_branches, surplus
 from qetriage.segment import TAG_MARK, Segment, Tag, Text
+from qetriage.text import languages
 
 EXCERPT = 50
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BaseModel, Field
 
-from qetriage.odds import logistic
+from qetriage.reliability.odds import logistic
 
 CONFIDENCE = 0.9
 _SHIFTS = np.array([NormalDist().inv_cdf((step + 0.5) / 100) for step in range(100)])

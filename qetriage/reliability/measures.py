@@ -161,7 +161,7 @@ class RiskBin:
 
 
 @dataclass(frozen=True)
-class Calibration:
+class CalibrationFigures:
     mean_risk: float
     bad_share: float
     brier: float
@@ -170,7 +170,7 @@ class Calibration:
     bins: tuple[RiskBin, ...]
 
 
-def calibration(bad: np.ndarray, risk: np.ndarray) -> Calibration:
+def calibration(bad: np.ndarray, risk: np.ndarray) -> CalibrationFigures:
     place = np.minimum((risk * 10).astype(int), 9)
     members = (place == index for index in np.unique(place))
     bins = tuple(
@@ -178,7 +178,7 @@ def calibration(bad: np.ndarray, risk: np.ndarray) -> Calibration:
     )
     gap = sum(each.rows * abs(each.mean_risk - each.bad_share) for each in bins) / len(risk)
     brier = float(np.mean((risk - bad) ** 2))
-    return Calibration(float(risk.mean()), float(bad.mean()), brier, gap, auroc(bad, risk), bins)
+    return CalibrationFigures(float(risk.mean()), float(bad.mean()), brier, gap, auroc(bad, risk), bins)
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from pydantic import BaseModel, Field, ValidationError
 
 from qetriage.errors import ModelError
-from qetriage.odds import logistic
 from qetriage.reliability.counts import JobModel, logit
+from qetriage.reliability.odds import logistic
 
 FILE_NAME = "reliability.json"
 GOOD_RATING = 70
@@ -43,8 +43,8 @@ class Shrinkage(BaseModel, frozen=True):
     floor: float = Field(default=0, ge=0, lt=1)  # raters fail some segments in which the model sees nothing
     job_weight: float = Field(default=0, ge=0, le=1)  # a high risk is less often right in a good job
 
-    def evidence(self, risks: ArrayLike, raised: ArrayLike = 0.0) -> np.ndarray:
-        own = logit(risks) + raised
+    def evidence(self, risks: ArrayLike) -> np.ndarray:
+        own = logit(risks)
         level = logit(logistic(own).mean()) - logit(_TYPICAL_MEAN_RISK)
         return logit(self.floor + (1 - self.floor) * logistic(own + self.job_weight * level))
 
@@ -58,14 +58,12 @@ class Profile(BaseModel, frozen=True):
     not_good: JobModel
     pairs: dict[str, PairRecord] = {}
 
-    def bad_chances(self, risks: ArrayLike, widening: float = 1.0, raised: ArrayLike = 0.0) -> np.ndarray:
-        """`risks` are those of the whole job, and `raised` adds to their log-odds."""
-        return self.bad.chances(self.shrinkage.evidence(risks, raised), widening)
+    def bad_chances(self, risks: ArrayLike, widening: float = 1.0) -> np.ndarray:
+        """`risks` are those of the whole job."""
+        return self.bad.chances(self.shrinkage.evidence(risks), widening)
 
-    def not_good_chances(
-        self, scores: ArrayLike, widening: float = 1.0, raised: ArrayLike = 0.0
-    ) -> np.ndarray:
-        return self.not_good.chances(shortfall(scores) + raised, widening)
+    def not_good_chances(self, scores: ArrayLike, widening: float = 1.0) -> np.ndarray:
+        return self.not_good.chances(shortfall(scores), widening)
 
 
 def shortfall(scores: ArrayLike) -> np.ndarray:

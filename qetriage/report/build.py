@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from qetriage import languages, prose
 from qetriage.reliability.audit import draw_sample
 from qetriage.reliability.counts import count_interval
 from qetriage.reliability.familiarity import find_doubts, widening
@@ -18,8 +17,9 @@ from qetriage.report.quote import kinds_of_work, quote
 from qetriage.report.schema import (
     Assessment,
     Basis,
-    Entry,
+    ReplacedTarget,
     Report,
+    ReportEntry,
     ReviewPoint,
     ShownSection,
     Summary,
@@ -27,6 +27,7 @@ from qetriage.report.schema import (
 )
 from qetriage.section import Section
 from qetriage.segment import Judgement, Verdict
+from qetriage.text import languages, prose
 
 _COUNTED_IN_CHARACTERS = frozenset(("zh", "yue", "ja", "th", "lo", "km", "my", "bo"))
 _CURVE_POINTS = 50
@@ -50,12 +51,8 @@ def build_report(
     recall: float | None = None,
     sections: Sequence[Section] = (),
     doubts: Sequence[str] = (),
-    flattery: Sequence[float] = (),
 ) -> Report:
-    """`recall` is the percentage that the flags were chosen to catch, and each doubt widens the intervals.
-
-    `flattery` is, for each segment, the log-odds by which choosing its target has lowered its risk.
-    """
+    """`recall` is the percentage that the flags were chosen to catch, and each doubt widens the intervals."""
     entries = list(map(_entry, judgements, kinds_of_work(judgements)))
     for section in sections:
         for position, data in section.segment_data.items():
@@ -63,7 +60,7 @@ def build_report(
     section_data: dict[str, Any] = {section.key: dict(section.data) for section in sections}
     summary = Summary(
         **_totals(entries, options),
-        **_estimates(entries, judgements, load_profile(model_folder), doubts, flattery),
+        **_estimates(entries, judgements, load_profile(model_folder), doubts),
         sure_faults=sum(map(_flagged_for_sure_fault, judgements)),
         wanted_recall=recall,
         **section_data,
@@ -97,9 +94,9 @@ def _assessed(judgement: Judgement) -> dict[str, Any]:
     return fields
 
 
-def _entry(judgement: Judgement, work: Work) -> Entry:
-    segment = judgement.segment
-    return Entry(
+def _entry(judgement: Judgement, work: Work) -> ReportEntry:
+    segment, new = judgement.segment, judgement.replacement
+    return ReportEntry(
         **_assessed(judgement),
         number=segment.number or segment.id,
         member=segment.member,
@@ -111,7 +108,7 @@ def _entry(judgement: Judgement, work: Work) -> Entry:
         engine=segment.engine,
         words=prose.count_words(segment.source.prose),
         work=work,
-        replacement=judgement.replacement,
+        replacement=ReplacedTarget(old_target=new.old_target, engine=new.engine) if new else None,
     )
 
 
@@ -119,7 +116,7 @@ def _flagged_for_sure_fault(judgement: Judgement) -> bool:
     return judgement.verdict.flagged and any(finding.weight != "doubtful" for finding in judgement.findings)
 
 
-def _totals(entries: Sequence[Entry], options: ReportOptions) -> dict[str, Any]:
+def _totals(entries: Sequence[ReportEntry], options: ReportOptions) -> dict[str, Any]:
     rows = quote(entries, options.weights)
     units = {
         "characters" if languages.primary(language) in _COUNTED_IN_CHARACTERS else "words"
@@ -137,11 +134,10 @@ def _totals(entries: Sequence[Entry], options: ReportOptions) -> dict[str, Any]:
 
 
 def _estimates(
-    entries: Sequence[Entry],
+    entries: Sequence[ReportEntry],
     judgements: Sequence[Judgement],
     profile: Profile,
     given_doubts: Sequence[str],
-    flattery: Sequence[float],
 ) -> dict[str, Any]:
     positions = [at for at in worst_first(entries) if entries[at].risk is not None]
     judged = [entries[at] for at in positions]
@@ -151,9 +147,8 @@ def _estimates(
     novelties = [judgement.estimate.novelty for judgement in judgements if judgement.estimate]
     doubts = [*find_doubts(profile, pairs, novelties), *given_doubts]
     scores = np.array([entry.score for entry in judged])
-    raised = np.asarray(flattery)[positions] if len(flattery) else 0.0
-    bad = profile.bad_chances(np.array([entry.risk for entry in judged]), widening(doubts), raised)
-    not_good = profile.not_good_chances(scores, widening(doubts), raised)
+    bad = profile.bad_chances(np.array([entry.risk for entry in judged]), widening(doubts))
+    not_good = profile.not_good_chances(scores, widening(doubts))
     flagged = np.array([entry.verdict.flagged for entry in judged])
     good = np.array([entry.verdict is Verdict.GOOD for entry in judged])
     return {
@@ -171,12 +166,12 @@ def _estimates(
     }
 
 
-def _primary_pairs(entries: Sequence[Entry]) -> list[str]:
+def _primary_pairs(entries: Sequence[ReportEntry]) -> list[str]:
     pairs = {(entry.source_language, entry.target_language) for entry in entries}
     return sorted({"-".join(languages.primary(side) or "?" for side in pair) for pair in pairs})
 
 
-def _review_curve(ordered: Sequence[Entry], chances: np.ndarray, flagged: int) -> list[ReviewPoint]:
+def _review_curve(ordered: Sequence[ReportEntry], chances: np.ndarray, flagged: int) -> list[ReviewPoint]:
     words = np.cumsum([0, *(entry.words for entry in ordered)])
     caught = np.cumsum([0, *chances])
     stops = {round(len(ordered) * (step / _CURVE_POINTS) ** 2) for step in range(_CURVE_POINTS + 1)}
@@ -186,7 +181,7 @@ def _review_curve(ordered: Sequence[Entry], chances: np.ndarray, flagged: int) -
     ]
 
 
-def _audit_sample(entries: Sequence[Entry], size: int) -> list[int]:
+def _audit_sample(entries: Sequence[ReportEntry], size: int) -> list[int]:
     """Drawn by a hash of the text, so that one job always gets the same sample."""
     judged = [position for position, entry in enumerate(entries) if entry.risk is not None]
     lots = [

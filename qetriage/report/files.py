@@ -1,25 +1,7 @@
-"""The files that go beside a flagged copy. The same report always gives the same bytes."""
-
-import hashlib
-
-from qetriage.report.options import ReportOptions
-from qetriage.report.schema import Report
+"""The suffixes of the files that go beside a flagged copy."""
 
 PAGE = ".qe.html"
 NO_TEXT_PAGE = ".qe.no-text.html"
 WORKLIST = ".qe.csv"
 AUDIT_SHEET = ".qe.audit.csv"
 JSON = ".qe.json"
-
-
-def side_files(report: Report, options: ReportOptions) -> dict[str, bytes]:
-    """By suffix. The JSON comes last, and holds the hashes of the others."""
-    from qetriage.report import page, sheets
-
-    files = {PAGE: page.render(report), WORKLIST: sheets.worklist(report)}
-    if report.audit_sample:
-        files[AUDIT_SHEET] = sheets.audit_sheet(report)
-    if options.no_text_page:
-        files[NO_TEXT_PAGE] = page.render_without_text(report)
-    hashes = {suffix: hashlib.sha256(data).hexdigest() for suffix, data in files.items()}
-    return {**files, JSON: report.model_copy(update={"side_files_sha256": hashes}).to_json()}

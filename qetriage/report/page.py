@@ -9,10 +9,10 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from qetriage import languages
 from qetriage.report import files, plots, wording
-from qetriage.report.schema import Entry, Report, worst_first
+from qetriage.report.schema import Report, ReportEntry, worst_first
 from qetriage.segment import Reason, Span
+from qetriage.text import languages
 
 PAGE_ROWS = 100
 _SEVERITIES = ("", "minor", "major", "critical")
@@ -27,12 +27,14 @@ def render_without_text(report: Report) -> bytes:
     return _render(report.model_copy(update={"segments": entries}), with_text=False)
 
 
-def _without_text(entry: Entry, position: int) -> Entry:
+def _without_text(entry: ReportEntry, position: int) -> ReportEntry:
     """Built from the fields known to be safe. Reasons and notes quote the text, and ids often spell it."""
     safe = ("score", "risk", "verdict", "pair", "source_language", "target_language", "origin", "engine")
     fields: dict[str, Any] = {name: getattr(entry, name) for name in (*safe, "words", "work")}
     reasons = tuple(Reason(reason.id, reason.id.replace("-", " ")) for reason in entry.reasons)
-    return Entry(id="", number=str(position + 1), source="", target="", spans=(), reasons=reasons, **fields)
+    return ReportEntry(
+        id="", number=str(position + 1), source="", target="", spans=(), reasons=reasons, **fields
+    )
 
 
 def _render(report: Report, with_text: bool) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from qetriage.report import wording
-from qetriage.report.schema import Entry, Summary
+from qetriage.report.schema import ReportEntry, Summary
 from qetriage.segment import Verdict
 
 WIDTH, HEIGHT = 300, 130
@@ -40,13 +40,13 @@ class Plot:
     marker: Point | None = None
 
 
-def plots(entries: Sequence[Entry], summary: Summary) -> list[Plot]:
+def plots(entries: Sequence[ReportEntry], summary: Summary) -> list[Plot]:
     if not summary.judged:
         return []
     return [_risk_along_document(entries), _score_distribution(entries), _review_curve(summary)]
 
 
-def _risk_along_document(entries: Sequence[Entry]) -> Plot:
+def _risk_along_document(entries: Sequence[ReportEntry]) -> Plot:
     step = -(-len(entries) // _MOST_BARS)
     bars = []
     for start in range(0, len(entries), step):
@@ -62,7 +62,7 @@ def _risk_along_document(entries: Sequence[Entry]) -> Plot:
     return Plot("Risk along the document", caption, "Segment", ticks, _PERCENT_TICKS, bars)
 
 
-def _score_distribution(entries: Sequence[Entry]) -> Plot:
+def _score_distribution(entries: Sequence[ReportEntry]) -> Plot:
     columns: list[Counter[Verdict]] = [Counter() for _ in range(_SCORE_BINS)]
     for entry in entries:
         if entry.score is not None:

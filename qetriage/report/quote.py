@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from qetriage.report.options import Work
-from qetriage.report.schema import Entry, QuoteRow
+from qetriage.report.schema import QuoteRow, ReportEntry
 from qetriage.segment import Judgement, Verdict
 
 # Shares of the rate for a new word. They are a starting point for a negotiation, not a measurement.
@@ -59,7 +59,7 @@ def _kind_of_work(judgement: Judgement) -> Work:
     return _BY_VERDICT[judgement.verdict]
 
 
-def quote(entries: Sequence[Entry], weights: Mapping[Work, float]) -> list[QuoteRow]:
+def quote(entries: Sequence[ReportEntry], weights: Mapping[Work, float]) -> list[QuoteRow]:
     rows = []
     for work, weight in {**DEFAULT_WEIGHTS, **weights}.items():
         sizes = [entry.words for entry in entries if entry.work == work]

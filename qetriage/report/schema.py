@@ -10,7 +10,7 @@ from qetriage.errors import InputError
 from qetriage.reliability.counts import Interval
 from qetriage.reliability.profile import PairRecord
 from qetriage.report.options import Work
-from qetriage.segment import ErrorKind, Origin, Reason, Replacement, Span, Verdict
+from qetriage.segment import ErrorKind, Origin, Reason, Span, Verdict
 
 Chance = Annotated[float, Field(ge=0, le=1)]
 
@@ -32,7 +32,12 @@ class Assessment(BaseModel):
     predicted: float | None = None
 
 
-class Entry(Assessment):
+class ReplacedTarget(BaseModel):
+    old_target: str
+    engine: str  # empty when the target was cleared
+
+
+class ReportEntry(Assessment):
     """An assessment and its place in the job."""
 
     number: str
@@ -45,11 +50,11 @@ class Entry(Assessment):
     engine: str = ""
     words: int
     work: Work
-    replacement: Replacement | None = None
+    replacement: ReplacedTarget | None = None
     details: dict[str, dict[str, Any]] = {}  # by the key of the section that supplied them
 
 
-def worst_first(entries: Sequence[Entry]) -> list[int]:
+def worst_first(entries: Sequence[ReportEntry]) -> list[int]:
     rank = {verdict: place for place, verdict in enumerate(Verdict)}
     return sorted(range(len(entries)), key=lambda at: (rank[entries[at].verdict], -(entries[at].risk or 0)))
 
@@ -141,7 +146,7 @@ class Report(BaseModel, populate_by_name=True):
     summary: Summary
     sections: list[ShownSection] = []
     audit_sample: list[int] = []  # positions in `segments`
-    segments: list[Entry]
+    segments: list[ReportEntry]
 
     def to_json(self) -> bytes:
         return self.model_dump_json(by_alias=True, indent=1).encode("utf-8") + b"\n"

@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 
 from qetriage.errors import InputError
-from qetriage.report.schema import Entry, Report, worst_first
+from qetriage.report.schema import Report, ReportEntry, worst_first
 from qetriage.segment import BAD_RATING
 from qetriage.tables import read_table, write_csv
 
@@ -28,7 +28,7 @@ def worklist(report: Report) -> bytes:
     return write_csv(header, ([row[name] for name in header] for row in rows))
 
 
-def _work_cells(entry: Entry, position: int) -> dict[str, object]:
+def _work_cells(entry: ReportEntry, position: int) -> dict[str, object]:
     # Whole numbers, because a spreadsheet with a decimal comma reads 31.5 as a date.
     return {
         "segment": entry.number,

@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Sequence
 from typing import Protocol
 
-from qetriage.messages import one_line
 from qetriage.report import files, wording
 from qetriage.report.schema import Report, Summary, worst_first
 from qetriage.segment import Verdict
+from qetriage.system.terminal import one_line
 from qetriage.tables.terminal import aligned_lines
 
 _WIDTH = 100

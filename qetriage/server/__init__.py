@@ -4,10 +4,10 @@ import importlib.util
 import socket
 
 from qetriage.errors import UsageError
-from qetriage.judge import Judge
-from qetriage.messages import say
-from qetriage.server.access import is_loopback
+from qetriage.pipeline.factory import make_judge
 from qetriage.settings import Settings
+from qetriage.system.hosts import is_loopback
+from qetriage.system.terminal import say
 
 _WARM_UP = {"pair": "en-de", "source": "The train leaves at noon.", "target": "Der Zug fährt am Mittag ab."}
 
@@ -21,8 +21,7 @@ def serve(settings: Settings, host: str, port: int, token: str | None) -> None:
     from qetriage.server.app import create_app
     from qetriage.server.scoring import SegmentRequest, score
 
-    judge = Judge(settings)
-    judge.check_ready()
+    judge = make_judge(settings)
     with _listen(host, port) as listener:
         say(f"Loading the model {settings.model}")
         app = create_app(judge, token)

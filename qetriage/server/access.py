@@ -1,10 +1,11 @@
 """Who may ask, and how much."""
 
 import hmac
-import ipaddress
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
+
+from qetriage.system.hosts import is_loopback
 
 MAX_BODY_BYTES = 2_000_000
 
@@ -17,13 +18,6 @@ class Refusal(NamedTuple):
 
 
 TOO_LARGE = Refusal(413, f"the request is over {MAX_BODY_BYTES:,} bytes; send fewer segments at a time")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 def refuse(method: str, headers: Mapping[str, str], token: str | None) -> Refusal | None:

@@ -11,10 +11,10 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from qetriage import __version__
-from qetriage.judge import Judge
-from qetriage.messages import say
+from qetriage.judging.judge import Judge
 from qetriage.server.access import MAX_BODY_BYTES, TOO_LARGE, refuse
 from qetriage.server.scoring import ScoreAnswer, ScoreRequest, score
+from qetriage.system.terminal import say
 
 # Requests take turns of this size, so an editor never waits for the whole of someone's batch.
 SEGMENTS_PER_TURN = 16

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from qetriage import languages, prose
 from qetriage.errors import QetriageError
-from qetriage.judge import Judge
+from qetriage.judging.judge import Judge
 from qetriage.report import segment_fields
 from qetriage.segment import Judgement, Segment, Severity, Tag, Text, Verdict
+from qetriage.text import languages, prose
 
 MAX_SEGMENTS = 2_000
 MAX_CHARACTERS = 50_000
@@ -84,7 +84,7 @@ def score(judge: Judge, requests: Sequence[SegmentRequest], first_id: int = 1) -
     ]
     return [
         {**segment_fields(judgement), "sent_spans": _sent_spans(judgement)}
-        for judgement in judge.judge(segments)
+        for judgement in judge.decide(judge.assess(segments))
     ]
 
 

@@ -1,6 +1,6 @@
 """Flags, then `qetriage.toml`, then the user's own configuration, then defaults."""
 
-from qetriage.settings.keys import Rules, Settings
+from qetriage.settings.keys import Settings
 from qetriage.settings.loading import SETTINGS_FILE, load_settings, settings_folder
 
-__all__ = ["SETTINGS_FILE", "Rules", "Settings", "load_settings", "settings_folder"]
+__all__ = ["SETTINGS_FILE", "Settings", "load_settings", "settings_folder"]

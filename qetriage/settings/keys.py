@@ -1,74 +1,17 @@
-"""Every setting, with its default and its range."""
+"""Every setting: each stage's own options, and those of the run."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import Field
 
-from qetriage import languages
-from qetriage.checks import CHECK_IDS
-from qetriage.documents import States
 from qetriage.engines import EngineSettings
-from qetriage.errors import QetriageError
+from qetriage.formats import States
+from qetriage.judging.rules import JudgeOptions, LanguagePair
 from qetriage.report import ReportOptions
-from qetriage.segment import Pair
 
 
-def _words(value: Any) -> Any:
-    """A list, a comma-separated string, or a repeated flag."""
-    items = [value] if isinstance(value, str) else value
-    if not isinstance(items, list | tuple) or not all(isinstance(item, str) for item in items):
-        return value
-    return sorted({word.strip().lower() for item in items for word in item.split(",")} - {""})
-
-
-def _known_checks(ids: tuple[str, ...]) -> tuple[str, ...]:
-    if unknown := [name for name in ids if name not in CHECK_IDS]:
-        raise ValueError(f"no check is called {unknown[0]}; the checks are {', '.join(CHECK_IDS)}")
-    return ids
-
-
-def _pair(value: Any) -> Pair:
-    if isinstance(value, Pair):
-        return value
-    try:
-        return languages.parse_pair(str(value))
-    except QetriageError as error:
-        raise ValueError(str(error)) from error
-
-
-def _number(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("should be a number")
-    return value
-
-
-Chance = Annotated[float, BeforeValidator(_number), Field(ge=0, le=1, allow_inf_nan=False)]
-Percent = Annotated[float, BeforeValidator(_number), Field(ge=0, le=100, allow_inf_nan=False)]
-LanguagePair = Annotated[Pair, BeforeValidator(_pair)]
-
-
-class Rules(BaseModel):
-    """The settings that a language pair may have of its own."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    # A missed bad segment costs about twice a false flag, so flagging pays from 1 in 3.
-    flag_risk: Chance = 1 / 3
-    # Work from scratch throws the target away, so it takes much more than an even chance.
-    scratch_risk: Chance = 0.8
-    good_risk: Chance = 0.03
-    good_score: Percent = 85
-    disabled_checks: Annotated[tuple[str, ...], BeforeValidator(_words), AfterValidator(_known_checks)] = ()
-    glossary: Path | None = None
-    do_not_translate: Path | None = None
-    accept: Path | None = None
-
-
-class Settings(Rules):
-    budget: Percent | None = None
-    recall: Annotated[Percent, Field(gt=0)] | None = None
-    include: Annotated[tuple[Literal["human", "memory-match"], ...], BeforeValidator(_words)] = ()
+class Settings(JudgeOptions):
     pair: LanguagePair | None = None
     states: States = States()
     report: ReportOptions = ReportOptions()
@@ -83,31 +26,18 @@ class Settings(Rules):
     cluster: str | None = None
     engine: EngineSettings | None = None
 
-    # In rising order of precedence. Each holds only the keys that were given for its pair.
-    pairs: tuple[tuple[LanguagePair, Rules], ...] = ()
     # The files that these settings were read from, or would have been if they existed.
     sources: tuple[Path, ...] = ()
 
-    def rules_for(self, pair: Pair) -> Rules:
-        values = {key: getattr(self, key) for key in Rules.model_fields}
-        for section, rules in self.pairs:
-            if all(map(_covers, section, pair)):
-                values |= {key: getattr(rules, key) for key in rules.model_fields_set}
-        return Rules(**values)
+    def without_engine(self) -> Self:
+        return self.model_copy(update={"engine": None})
 
     @property
     def files(self) -> tuple[Path, ...]:
         """The settings are stale once any of these has changed, appeared or gone."""
         lists = (
             path
-            for rules in (self, *(rules for _, rules in self.pairs))
+            for rules in self.all_rules
             for path in (rules.glossary, rules.do_not_translate, rules.accept)
         )
         return (*self.sources, *dict.fromkeys(filter(None, lists)))
-
-
-def _covers(section: str, language: str) -> bool:
-    """`de` covers `de-CH`, and `zh-TW` covers `zh-Hant-TW`."""
-    return languages.primary(section) == languages.primary(language) and set(section.split("-")[1:]) <= set(
-        language.split("-")[1:]
-    )

@@ -12,13 +12,14 @@ from typing import Any
 from platformdirs import user_config_path
 from pydantic import ValidationError
 
-from qetriage import languages
 from qetriage.errors import QetriageError, UsageError
 from qetriage.estimator import SHIPPED
-from qetriage.messages import describe
+from qetriage.judging.rules import Rules
 from qetriage.segment import Pair
 from qetriage.settings import trust
-from qetriage.settings.keys import Rules, Settings
+from qetriage.settings.keys import Settings
+from qetriage.system.terminal import describe
+from qetriage.text import languages
 
 SETTINGS_FILE = "qetriage.toml"
 MAX_SETTINGS_BYTES = 100_000

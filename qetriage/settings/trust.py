@@ -7,7 +7,7 @@ from typing import Any
 
 from qetriage.errors import ModelError, UsageError
 from qetriage.estimator import SHIPPED, foreign_encoder
-from qetriage.settings.keys import Rules
+from qetriage.judging.rules import Rules
 
 # A list of what is allowed, so that a new setting starts out as the user's own.
 OPEN_KEYS = frozenset(

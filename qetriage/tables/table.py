@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from qetriage import languages, prose
 from qetriage.errors import InputError, UsageError
 from qetriage.segment import Pair, Segment, Text
+from qetriage.text import languages, prose
 
 _MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "-"))
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?")

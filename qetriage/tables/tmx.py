@@ -6,11 +6,11 @@ from pathlib import Path
 from lxml import etree
 from translate.storage.tmx import tmxfile
 
-from qetriage import languages, prose
 from qetriage.errors import InputError
 from qetriage.segment import Tag
 from qetriage.tables.table import Table
 from qetriage.tables.xml import language_of, read_xml
+from qetriage.text import languages, prose
 
 _COLUMNS = ("id", "pair", "source", "target")
 _MAX_PROPERTIES = 100

@@ -6,9 +6,9 @@ from pathlib import Path
 from lxml import etree
 from translate.misc.xml_helpers import parse_xml
 
-from qetriage import languages
 from qetriage.errors import InputError
 from qetriage.tables.files import read_bytes
+from qetriage.text import languages
 
 
 def read_xml(path: Path, parse: Callable[[bytes], etree._Element] = parse_xml) -> etree._Element:

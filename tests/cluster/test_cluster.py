@@ -9,13 +9,14 @@ import psutil
 import pytest
 
 import qetriage.cluster.dispatch
-from benchmarks.loopback_cluster import LoopbackCluster
-from benchmarks.made_jobs import made_job
-from benchmarks.watched import QETRIAGE, Watched, files_below, wait_until
 from qetriage.cluster import ClusterError, connect
 from qetriage.estimator import load_estimator
 from qetriage.segment import Translation
-from tests.tiny_model import write_tiny_model
+from tests.helpers.loopback_cluster import LoopbackCluster
+from tests.helpers.made_jobs import made_job
+from tests.helpers.tiny_model import write_tiny_model
+from tests.helpers.waiting import wait_until
+from tests.helpers.watched import QETRIAGE, Watched, files_below
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the tests send POSIX signals")
 

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.made_jobs import made_job
-from benchmarks.watched import QETRIAGE, Watched, wait_until
+from tests.helpers.made_jobs import made_job
+from tests.helpers.waiting import wait_until
+from tests.helpers.watched import QETRIAGE, Watched
 
 
 class Fault:

@@ -11,9 +11,10 @@ import sys
 import psutil
 import pytest
 
-from benchmarks import arrivals
-from benchmarks.made_jobs import made_job
-from benchmarks.watched import files_below, has_ended, wait_until
+from tests.helpers import arrivals
+from tests.helpers.made_jobs import made_job
+from tests.helpers.waiting import wait_until
+from tests.helpers.watched import files_below, has_ended
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the tests send POSIX signals")
 

@@ -11,9 +11,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from benchmarks.made_jobs import made_job
-from benchmarks.watched import files_below, has_ended, wait_until
-from tests.tiny_model import write_tiny_model
+from tests.helpers.made_jobs import made_job
+from tests.helpers.tiny_model import write_tiny_model
+from tests.helpers.waiting import wait_until
+from tests.helpers.watched import files_below, has_ended
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the tests send POSIX signals")
 

@@ -3,12 +3,12 @@
 import json
 import sys
 
-from qetriage.documents import open_document
 from qetriage.estimator import load_estimator
+from qetriage.formats import open_document
+from qetriage.pipeline.factory import make_triage
 from qetriage.segment import Estimate
 from qetriage.settings import load_settings
-from qetriage.triage import Triager
-from tests.core import jobs
+from tests.helpers import jobs
 
 USUAL_SCORE = 80
 
@@ -26,7 +26,7 @@ def targets(data):
     return [segment.target.raw for segment in open_document(data).segments]
 
 
-def triager(model, scores, **flags):
+def triage_with(model, scores, **flags):
     """`scores` are by the target's prose."""
 
     def estimate(translations, advance=None):
@@ -35,7 +35,7 @@ def triager(model, scores, **flags):
 
     estimator = load_estimator(str(model), cache=False)
     estimator.estimate = estimate
-    return Triager(load_settings(None, {"model": str(model), **flags}), estimator)
+    return make_triage(load_settings(None, {"model": str(model), **flags}), lambda _: estimator)
 
 
 def report_of(result):

@@ -12,7 +12,7 @@ import pytest
 
 from qetriage.engines import EngineSettings
 from qetriage.errors import UsageError
-from tests.engines.jobs import report_of, targets, triager, unit, xliff
+from tests.engines.jobs import report_of, targets, triage_with, unit, xliff
 
 KEY = "sk-test-0123456789abcdef"
 DOOR, BAD, GOOD = "Close the door.", "Abre la ventana.", "Cierra la puerta."
@@ -79,7 +79,7 @@ def run(tiny_model, monkeypatch, tmp_path, capfd):
 
     def run(url, data=JOB, **engine):
         settings = {"url": url, "model": "large", **engine}
-        result = triager(tiny_model, {BAD: 30}, engine=settings).triage(data, "job.xlf")
+        result = triage_with(tiny_model, {BAD: 30}, engine=settings).run(data, "job.xlf")
         stored = [path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()]
         for content in (
             result.data,

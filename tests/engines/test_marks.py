@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qetriage import prose
 from qetriage.engines.marks import is_plain_line, mark
+from qetriage.text import prose
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ from qetriage.engines.marks import is_plain_line, mark
 )
 def test_codes_come_back_only_where_they_can_stand(source, answer, expected):
     restored = mark(prose.extract(source)).restore(answer)
-    assert (restored and restored[1].raw) == expected
+    assert (restored and prose.extract(restored).raw) == expected
 
 
 def test_a_plural_message_is_not_sent():
@@ -58,4 +58,4 @@ def test_an_echo_gives_the_source_back(before, after):
     source = "".join([*before, "word", *after])
     marked = mark(prose.extract(source))
     assert is_plain_line(marked.line)
-    assert marked.restore(marked.line)[1].raw == source
+    assert prose.extract(marked.restore(marked.line)).raw == source

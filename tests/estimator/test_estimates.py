@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from qetriage import cache
 from qetriage.estimator import load_estimator
-from qetriage.folders import cache_folder
 from qetriage.segment import Translation
-from tests.tiny_model import write_tiny_model
+from qetriage.system import cache
+from qetriage.system.paths import cache_folder
+from tests.helpers.tiny_model import write_tiny_model
 
 PAIRS = [
     Translation(

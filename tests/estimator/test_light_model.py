@@ -10,6 +10,8 @@ RIGHT = "Das Museum bleibt bis März geschlossen, weil das Dach repariert werden
 UNRELATED = "Meine Schwester spielt am Wochenende gern mit ihren Freunden Fußball im Park."
 FLAG_RISK = 1 / 3
 
+pytestmark = pytest.mark.download
+
 
 @pytest.fixture(scope="module")
 def estimator(light_model):

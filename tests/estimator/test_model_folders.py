@@ -9,8 +9,8 @@ import pytest
 
 from qetriage.errors import ModelError
 from qetriage.estimator import load_estimator
-from qetriage.folders import cache_folder
 from qetriage.segment import Translation
+from qetriage.system.paths import cache_folder
 
 PAIR = [Translation("Good morning.", "Guten Morgen.")]
 

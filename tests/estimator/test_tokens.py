@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from qetriage.estimator.tokens import WordPieceTokeniser
-from tests.tiny_model import PIECES
+from tests.helpers.tiny_model import PIECES
 
 ALPHABET = "abeinorstuÄß Жж12.,'«-$^€\t\n\u00a0\u3000\u200b\u00ad\x00\x85\u2028\ufffd\ue000北京。か😀e\u0301"
 

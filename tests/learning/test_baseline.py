@@ -3,9 +3,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from qetriage.learning.baseline import Examples, balanced_rows, fit_learner, load_baseline
-from qetriage.learning.choices import Learner, Remedy
-from qetriage.learning.quest import Resources
+from qetriage.learning.baseline.choices import Learner, Remedy
+from qetriage.learning.baseline.model import Examples, balanced_rows, fit_learner, load_baseline
+from qetriage.learning.baseline.quest import Resources
 from qetriage.segment import Translation
 from tests.learning.made_up import GERMAN, damaged, sentences, write_table
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from qetriage.tables import read_table
-from tests.core.jobs import write, xliff
+from tests.helpers.jobs import write, xliff
 from tests.learning.made_up import sentences
 
 JOB = sentences(60)

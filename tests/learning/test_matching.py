@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from qetriage.learning.edits import edits_between
-from qetriage.learning.matching import Piece, match
+from qetriage.learning.compare.edits import edits_between
+from qetriage.learning.compare.matching import Piece, match
 
 
 def pieces(*rows):

@@ -10,9 +10,9 @@ from qetriage.estimator import load_estimator
 from qetriage.estimator.label_head import load_label_head
 from qetriage.learning.labels import LabelRequest
 from qetriage.learning.rows import Row, Rows
-from qetriage.learning.train import fit
-from qetriage.odds import logistic
+from qetriage.learning.train.training import fit
 from qetriage.reliability import measures
+from qetriage.reliability.odds import logistic
 from qetriage.segment import Estimate, Pair, Translation
 from tests.learning.made_up import damaged, write_table
 

@@ -5,11 +5,11 @@ import sys
 import numpy as np
 import pytest
 
-from qetriage.documents import open_document
+from qetriage.formats import open_document
 from qetriage.pick import Version, merge
 from qetriage.pick.ranking import rank
 from qetriage.pick.versions import first_difference
-from tests.engines.jobs import report_of, targets, triager, unit, xliff
+from tests.engines.jobs import report_of, targets, triage_with, unit, xliff
 
 DOOR, LIGHT = "Close the door.", "Turn off the light."
 GOOD_DOOR, BAD_DOOR = "Cierra la puerta.", "Abre la ventana."
@@ -20,11 +20,11 @@ SCORES = {BAD_DOOR: 30, BAD_LIGHT: 30}
 @pytest.fixture
 def pick(tiny_model):
     def pick(first, *others, scores=SCORES, **flags):
-        judge = triager(tiny_model, scores, **flags)
+        triage = triage_with(tiny_model, scores, **flags)
         versions = [
-            Version(name, judge.open(data).segments) for name, data in zip("bcd", others, strict=False)
+            Version(name, triage.open(data).segments) for name, data in zip("bcd", others, strict=False)
         ]
-        return merge(judge, judge.open(first), "job.xlf", "a", versions)
+        return merge(triage, first, "job.xlf", "a", versions)
 
     return pick
 
@@ -41,7 +41,7 @@ def test_each_segment_gets_its_best_target_and_the_report_says_whose(pick, tiny_
     assert [segment["engine"] for segment in report["segments"]] == ["a", "b"]
     assert report["segments"][1]["replacement"] == {"old_target": BAD_LIGHT, "engine": "b"}
     assert [engine["won"] for engine in report["summary"]["pick"]["engines"]] == [1, 1]
-    assert triager(tiny_model, SCORES).triage(result.data, "job.xlf").data == result.data
+    assert triage_with(tiny_model, SCORES).run(result.data, "job.xlf").data == result.data
     assert open_document(result.data).write({}) == job(GOOD_DOOR, GOOD_LIGHT)
 
 
@@ -130,11 +130,15 @@ def test_one_disaster_does_not_cost_an_engine_its_better_targets(pick):
     assert [segment["engine"] for segment in report_of(result)["segments"]] == ["b", "a", "a"]
 
 
-def test_the_summary_discounts_a_win_but_not_a_tie(pick, tiny_model):
+def test_the_summary_is_that_of_the_winning_targets(pick, tiny_model):
     winner, loser = (job(*[text] * 50, sources=[DOOR] * 50) for text in (GOOD_DOOR, BAD_DOOR))
-    results = triager(tiny_model, SCORES).triage(winner, "job.xlf"), pick(winner, winner), pick(winner, loser)
+    results = (
+        triage_with(tiny_model, SCORES).run(winner, "job.xlf"),
+        pick(winner, winner),
+        pick(winner, loser),
+    )
     alone, tied, won = (result.report.summary.bad_missed.expected for result in results)
-    assert alone == tied < won
+    assert alone == tied == won
 
 
 def test_equal_engines_are_seldom_told_apart():
@@ -186,3 +190,10 @@ def test_the_command(tmp_path, tiny_model):
     report = json.loads((tmp_path / "out/job.xlf.qe.json").read_bytes())
     assert [segment["engine"] for segment in report["segments"]] == ["two", "one"]
     assert {name: (tmp_path / name / "job.xlf").read_bytes() for name in files} == files
+
+
+def test_the_old_target_keeps_its_placeholders(pick):
+    sources = ["Close the door of {room}."]
+    old, new = "Abre la ventana de {room}.", "Cierra la puerta de {room}."
+    result = pick(job(old, sources=sources), job(new, sources=sources), scores={"Abre la ventana de.": 30})
+    assert report_of(result)["segments"][0]["replacement"] == {"old_target": old, "engine": "b"}

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import binom, hypergeom
 
-from qetriage.odds import logistic
 from qetriage.reliability.audit import audited_count, draw_sample
 from qetriage.reliability.counts import JobModel, count_distribution, count_interval, logit
+from qetriage.reliability.odds import logistic
 from qetriage.reliability.profile import Shrinkage
 from qetriage.reliability.recall import risk_threshold
 

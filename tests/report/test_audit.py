@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from qetriage.audit import audit_files
+from qetriage.commands.audit import audit_files
 from qetriage.errors import InputError
 from qetriage.report import ReportOptions, side_files
 from qetriage.report.audit import correct

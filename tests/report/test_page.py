@@ -49,7 +49,13 @@ def everywhere(text, risk):
     where = {"id": text, "number": text, "member": text}
     reasons = (Reason("number-changed", text),)
     return judged(
-        risk, text, text, where=where, reasons=reasons, note=text, replacement=Replacement(text, "a")
+        risk,
+        text,
+        text,
+        where=where,
+        reasons=reasons,
+        note=text,
+        replacement=Replacement(text, "a", "picked", [text]),
     )
 
 

@@ -31,7 +31,7 @@ def test_the_json_lists_every_segment_in_document_order():
         where={"id": "12", "origin": "mt", "engine": "Acme"},
         reasons=(Reason("number-changed", "5 mg became 50 mg"),),
         spans=(Span(11, 16, "major"),),
-        replacement=Replacement("Nimm.", "Acme"),
+        replacement=Replacement("Nimm.", "Acme", "retranslated", ["Nimm es."]),
     )
     written = as_json(report_of([skipped("locked"), wrong]))
 
@@ -142,12 +142,6 @@ def test_a_model_that_was_never_measured_says_so(tmp_path):
     assert width(report) > width(report_of(job(300), model_folder=FROZEN))
     assert "has not been measured" in terminal.summary(report)
     assert "qetriage audit" in terminal.summary(report)
-
-
-def test_flattery_raises_the_counts_and_not_the_risks():
-    plain, corrected = report_of(job(100)), report_of(job(100), flattery=[0.5] * 100)
-    assert corrected.summary.bad_missed.expected > plain.summary.bad_missed.expected
-    assert corrected.segments == plain.segments
 
 
 def test_a_wanted_recall_is_given_with_its_cost():

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from qetriage.flagging import note
-from qetriage.flagging.document import Edit
+from qetriage.formats.flagging import note
+from qetriage.formats.flagging.document import Edit
 from qetriage.segment import Tag, Verdict
 
 FROZEN = Path(__file__).parents[2] / "plugins/omegat/test/notes.properties"
@@ -19,7 +19,7 @@ SCRATCH = Edit(Verdict.SCRATCH, "Translate from scratch: very probably unusable 
 
 def remark(edit, source, target, key=""):
     label = note.label(f"segment {key}", source) if key else ""
-    return note.Remark(edit, note.Entry(key, note.fingerprint(source, target)), label)
+    return note.Remark(edit, note.RecordEntry(key, note.fingerprint(source, target)), label)
 
 
 def current_notes():

@@ -11,8 +11,8 @@ from qetriage.errors import UsageError
 from qetriage.server.access import MAX_BODY_BYTES
 from qetriage.server.scoring import MAX_CHARACTERS, MAX_SEGMENTS
 from qetriage.settings import load_settings
-from tests.core.jobs import xliff
-from tests.server.running import running_server
+from tests.helpers.jobs import xliff
+from tests.helpers.server import running_server
 
 
 def segment(source="Take 5 mg a day.", target="Nehmen Sie täglich 50 mg.", **more):

@@ -1,8 +1,9 @@
 import pytest
 
-from qetriage import languages
 from qetriage.errors import UsageError
 from qetriage.segment import Pair
+from qetriage.text import languages
+from qetriage.text.identification import identify
 
 
 @pytest.mark.parametrize(
@@ -55,5 +56,5 @@ def test_a_copy_is_right_only_within_one_language_and_script():
 
 
 def test_identification_treats_the_closest_languages_as_one():
-    guess = languages.identify("Pemerintah akan menurunkan pajak untuk semua warga tahun depan.")
+    guess = identify("Pemerintah akan menurunkan pajak untuk semua warga tahun depan.")
     assert guess.lead_over("id") == guess.lead_over("ms") == 0 < guess.lead_over("en")

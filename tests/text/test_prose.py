@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qetriage import prose
 from qetriage.segment import TAG_MARK, Tag
+from qetriage.text import prose
 
 OPEN, CLOSE, BREAK = Tag("1", "<g>", "open"), Tag("/1", "</g>", "close"), Tag("2", "<x/>")
 

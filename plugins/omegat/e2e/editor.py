@@ -6,7 +6,7 @@ from collections import defaultdict
 from contextlib import contextmanager
 
 from plugins.omegat.build import DEBIAN_OMEGAT
-from tests.server.running import eventually
+from tests.helpers.waiting import wait_until
 
 RED, ORANGE, BLUE = "ff2040", "ffa000", "6090e0"
 
@@ -53,7 +53,7 @@ class Editor:
 
     def next_flag(self, expected_segment):
         self.press("F9")
-        eventually(lambda: self.shows()["segment"] == [str(expected_segment)])
+        wait_until(lambda: self.shows()["segment"] == [str(expected_segment)])
 
     def photograph(self, path):
         """With the pointer on the third target, so that its tooltip shows."""
@@ -65,7 +65,7 @@ class Editor:
     def retype(self, text):
         self.press("ctrl+a")
         subprocess.run(["xdotool", "type", "--delay", "25", text], check=True)
-        eventually(lambda: text in self.shows()["text"][0])
+        wait_until(lambda: text in self.shows()["text"][0])
 
 
 @contextmanager
@@ -86,7 +86,7 @@ def omegat(folder, jars, server_port):
         process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
     try:
         editor = Editor(folder)
-        eventually(lambda: any(editor.shows()["text"]), seconds=120)
+        wait_until(lambda: any(editor.shows()["text"]), seconds=120)
         yield editor
         assert "\tat qetriage." not in log.read_text("utf-8", "replace")
     finally:

@@ -11,7 +11,8 @@ import pytest
 
 from plugins.omegat.build import DEBIAN_OMEGAT, HERE, JAR, build_plugin
 from plugins.omegat.e2e.editor import BLUE, ORANGE, RED, omegat
-from tests.server.running import eventually, free_port, running_server
+from tests.helpers.server import free_port, running_server
+from tests.helpers.waiting import wait_until
 
 MODEL = os.environ.get("E2E_MODEL", "labse")
 JOBS = Path(__file__).parent / "jobs"
@@ -49,22 +50,22 @@ def flag(job, folder):
 def test_the_notes_alone_give_marks_reasons_a_jump_and_a_filter(job, jars, tmp_path):
     flag(job, tmp_path)
     with omegat(tmp_path, jars, free_port()) as editor:
-        eventually(lambda: editor.colours() == FLAGS)
+        wait_until(lambda: editor.colours() == FLAGS)
         assert GOOD_FIRST_OF_TWO in editor.shows()["text"][0]
         assert any("30" in words for words in editor.shows()["underline"])
 
         editor.next_flag(3)
-        eventually(lambda: re.match(r"qetriage: [^|]*? became 30", editor.shows()["comments"][0]))
+        wait_until(lambda: re.match(r"qetriage: [^|]*? became 30", editor.shows()["comments"][0]))
         if screenshot := os.environ.get("E2E_SCREENSHOT"):
             editor.photograph(screenshot)
         editor.next_flag(5)
         editor.next_flag(3)
 
         editor.press("shift+F9")
-        eventually(lambda: GOOD not in editor.shows()["text"][0] and editor.colours() == FLAGS)
+        wait_until(lambda: GOOD not in editor.shows()["text"][0] and editor.colours() == FLAGS)
         assert GOOD_FIRST_OF_TWO not in editor.shows()["text"][0]
         editor.press("shift+F9")
-        eventually(lambda: GOOD in editor.shows()["text"][0] and editor.colours() == FLAGS)
+        wait_until(lambda: GOOD in editor.shows()["text"][0] and editor.colours() == FLAGS)
         assert editor.shows()["dialog"] == []
 
 
@@ -74,15 +75,15 @@ def test_the_mark_stays_after_a_bad_edit_and_goes_after_a_good_one(jars, tmp_pat
         editor.next_flag(3)
         still_wrong = "Ihr Paket kommt innerhalb von <g0>13 Tagen</g0> an."
         editor.retype(still_wrong)
-        eventually(lambda: editor.colours() == {still_wrong: ORANGE, UNRELATED: RED})
+        wait_until(lambda: editor.colours() == {still_wrong: ORANGE, UNRELATED: RED})
         assert any("13" in words for words in editor.shows()["underline"])
         assert "became 13" in editor.shows()["comments"][0]
 
         editor.retype(FIXED)
-        eventually(lambda: editor.colours() == {UNRELATED: RED})
+        wait_until(lambda: editor.colours() == {UNRELATED: RED})
         editor.next_flag(5)
-        eventually(lambda: editor.colours() == {UNRELATED: RED})
-        eventually(lambda: editor.shows()["comments"][0].startswith("qetriage: Translate from scratch"))
+        wait_until(lambda: editor.colours() == {UNRELATED: RED})
+        wait_until(lambda: editor.shows()["comments"][0].startswith("qetriage: Translate from scratch"))
         assert FIXED in editor.shows()["text"][0]
         assert editor.shows()["dialog"] == []
 
@@ -98,12 +99,12 @@ def test_a_dead_server_leaves_the_editor_usable_and_is_mentioned_once(jars, tmp_
             with silent_server.accept()[0]:
                 editor.retype("Noch tippt es")
                 assert editor.shows()["dialog"] == [], "the typing must have shown before the request ended"
-        eventually(lambda: editor.shows()["dialog"] == ["qetriage"])
+        wait_until(lambda: editor.shows()["dialog"] == ["qetriage"])
 
         editor.retype(FIXED)
-        eventually(lambda: editor.colours() == {FIXED: BLUE, UNRELATED: RED})
+        wait_until(lambda: editor.colours() == {FIXED: BLUE, UNRELATED: RED})
         with running_server("--model", MODEL, port=port):
-            eventually(lambda: editor.colours() == {UNRELATED: RED})
+            wait_until(lambda: editor.colours() == {UNRELATED: RED})
         assert editor.shows()["dialog"] == ["qetriage"]
 
 
@@ -111,4 +112,4 @@ def test_a_po_file_read_by_omegats_own_filter(jars, tmp_path):
     flag("shop.po", tmp_path)
     with omegat(tmp_path, jars, free_port()) as editor:
         # OmegaT shows no target for a fuzzy entry.
-        eventually(lambda: editor.colours() == {"Please enter your new password.": RED})
+        wait_until(lambda: editor.colours() == {"Please enter your new password.": RED})

@@ -13,7 +13,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from plugins.weblate.e2e.weblate_site import Site
-from tests.server.running import eventually, free_port
+from tests.helpers.server import free_port
+from tests.helpers.waiting import wait_until
 
 CACHE = Path(os.environ["WEBLATE_E2E"])
 WEBLATE = CACHE / "env/bin/weblate"
@@ -85,7 +86,7 @@ def site(tmp_path_factory, qetriage_port):
         command = [WEBLATE, "runserver", "--noreload", "--skip-checks", str(port)]
         server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         try:
-            eventually(listening, seconds=300)
+            wait_until(listening, seconds=300)
             with sync_playwright() as playwright:
                 yield Site(playwright, f"http://localhost:{port}", token.decode().strip(), password)
         finally:

@@ -6,7 +6,8 @@ from xml.sax.saxutils import escape
 import pytest
 
 from plugins.weblate.e2e.weblate_site import NEEDS_EDITING, TRANSLATED
-from tests.server.running import eventually, running_server
+from tests.helpers.server import running_server
+from tests.helpers.waiting import wait_until
 
 MODEL = os.environ.get("E2E_MODEL", "labse")
 RIGHT_DELIVERY = "Ihr Paket kommt innerhalb von 3 Tagen an."
@@ -111,5 +112,5 @@ def test_an_outage_blocks_nothing_passes_nothing_and_is_made_up_for(site, qetria
         return not german.names("check:qetriage_unchecked")
 
     with running_server("--model", MODEL, port=qetriage_port):
-        eventually(all_checked, seconds=90)
+        wait_until(all_checked, seconds=90)
     assert german.names("check:qetriage") == {"welcome", "password"}

@@ -3,7 +3,7 @@ import json
 import pytest
 from qetriage_weblate.client import SECONDS_BEFORE_RETRY, SECONDS_TO_REMEMBER, Client, NotCheckedError
 
-from tests.server.running import free_port
+from tests.helpers.server import free_port
 
 NOT_COVERED = {"verdict": "skipped", "reasons": [{"id": "language-not-covered", "message": "no Klingon"}]}
 

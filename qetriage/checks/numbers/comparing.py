@@ -7,7 +7,7 @@ from itertools import zip_longest
 from qetriage.checks.findings import Weight, counterpart, finding, shorten
 from qetriage.checks.numbers.equals import became, compare_equals
 from qetriage.checks.numbers.explaining import unexplained
-from qetriage.checks.numbers.matching import Side, match
+from qetriage.checks.numbers.matching import NumberSide, match
 from qetriage.checks.numbers.reading import Number
 from qetriage.checks.numbers.vocabulary import vocabulary
 from qetriage.checks.options import CheckOptions
@@ -22,8 +22,8 @@ _OFTEN_SPELLED = frozenset(map(str, (*range(20), *range(20, 101, 10))))
 def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
     if not _DIGIT.search(segment.source.prose) and not _DIGIT.search(segment.target.prose):
         return
-    source = Side(segment.source.prose, vocabulary(segment.pair.source))
-    target = Side(segment.target.prose, vocabulary(segment.pair.target))
+    source = NumberSide(segment.source.prose, vocabulary(segment.pair.source))
+    target = NumberSide(segment.target.prose, vocabulary(segment.pair.target))
     yield from compare_equals(source, target, match(source, target))
     lost, added = unexplained(source, target), unexplained(target, source)
     if (lost or added) and len(source.unmatched) == len(target.unmatched) == 1:
@@ -43,7 +43,7 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
             )
 
 
-def _weight(side: Side, number: Number, other: Side) -> Weight:
+def _weight(side: NumberSide, number: Number, other: NumberSide) -> Weight:
     """Some numbers come and go in good translations."""
     in_name = re.search("(?:[A-Za-z]|[A-Z]{2}-)$", side.before(number, 3))
     repeated = not other.values.isdisjoint(number.values)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from qetriage.checks.findings import Weight, finding, shorten
 from qetriage.checks.numbers import units
-from qetriage.checks.numbers.matching import Side
+from qetriage.checks.numbers.matching import NumberSide
 from qetriage.checks.numbers.reading import Number
 from qetriage.segment import Finding
 
@@ -18,7 +18,9 @@ _ANY_MINUS = re.compile(
 _MOST_EXAMINED = 200
 
 
-def compare_equals(source: Side, target: Side, pairs: Sequence[tuple[Number, Number]]) -> Iterator[Finding]:
+def compare_equals(
+    source: NumberSide, target: NumberSide, pairs: Sequence[tuple[Number, Number]]
+) -> Iterator[Finding]:
     gained = {new.unit: new for old, new in pairs if new.unit and new.unit != old.unit}
     for old, new in pairs[:_MOST_EXAMINED]:
         if (
@@ -47,7 +49,12 @@ def compare_equals(source: Side, target: Side, pairs: Sequence[tuple[Number, Num
 
 
 def became(
-    check_id: str, source: Side, old: Number, target: Side, new: Number, weight: Weight = "serious"
+    check_id: str,
+    source: NumberSide,
+    old: Number,
+    target: NumberSide,
+    new: Number,
+    weight: Weight = "serious",
 ) -> Finding:
     before, after = source.shown(old), target.shown(new)
     if bool(old.unit) != bool(new.unit):  # or the unit would seem to be lost too
@@ -55,7 +62,7 @@ def became(
     return finding(check_id, f"{shorten(before)} became {shorten(after)}", weight, _place(new))
 
 
-def _other_unit(source: Side, old: Number, target: Side, new: Number) -> Iterator[Finding]:
+def _other_unit(source: NumberSide, old: Number, target: NumberSide, new: Number) -> Iterator[Finding]:
     if old.unit and new.unit:
         # Short symbols are words in other languages, so units of two dimensions must both be unmistakable.
         if units.dimension(old.unit) == units.dimension(new.unit) or (
@@ -74,7 +81,7 @@ def _other_unit(source: Side, old: Number, target: Side, new: Number) -> Iterato
         )
 
 
-def _is_dropped(side: Side, number: Number, other: Side) -> bool:
+def _is_dropped(side: NumberSide, number: Number, other: NumberSide) -> bool:
     """Whether the other side has this unit nowhere, as a symbol or as a word."""
     if not _symbol(side, number) or number.unit not in units.UNITS or not other.words.names_of(number.unit):
         return False
@@ -83,24 +90,24 @@ def _is_dropped(side: Side, number: Number, other: Side) -> bool:
     return not any(symbol in text for symbol in symbols) and not other.wording.names_unit(number.unit)
 
 
-def _weight(number: Number, other: Side) -> Weight:
+def _weight(number: Number, other: NumberSide) -> Weight:
     """Other scripts have abbreviations of their own, which we do not know."""
     is_amount = units.dimension(number.unit) in ("mass", "volume", "length")
     return "serious" if is_amount and other.words.uses_listed_symbols else "doubtful"
 
 
-def _lost_minus(side: Side, number: Number, other: Side, equal: Number) -> bool:
+def _lost_minus(side: NumberSide, number: Number, other: NumberSide, equal: Number) -> bool:
     return bool(_NEGATIVE.search(side.before(number, 3))) and not _ANY_MINUS.search(
         other.before(equal, 16) + other.after(equal, 24)
     )
 
 
-def _symbol(side: Side, number: Number) -> bool:
+def _symbol(side: NumberSide, number: Number) -> bool:
     symbol = side.text[number.end : number.shown_end].strip()
     return len(symbol) > 1 and symbol in units.SYMBOLS
 
 
-def _shown(side: Side, number: Number) -> str:
+def _shown(side: NumberSide, number: Number) -> str:
     return shorten(side.shown(number))
 
 

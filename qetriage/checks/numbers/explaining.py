@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from qetriage.checks.numbers import units
-from qetriage.checks.numbers.matching import Side
+from qetriage.checks.numbers.matching import NumberSide
 from qetriage.checks.numbers.reading import Number
 
 # English words for measures that translators convert, whatever the target calls the result.
@@ -26,11 +26,11 @@ _WEEKDAY = re.compile(r"thứ \Z", re.IGNORECASE)
 _MOST_EXAMINED = 30
 
 
-def unexplained(side: Side, other: Side) -> list[Number]:
+def unexplained(side: NumberSide, other: NumberSide) -> list[Number]:
     return [number for number in side.unmatched[:_MOST_EXAMINED] if not _is_explained(side, number, other)]
 
 
-def _is_explained(side: Side, number: Number, other: Side) -> bool:
+def _is_explained(side: NumberSide, number: Number, other: NumberSide) -> bool:
     if number.digits == "00" and re.search(r"\d ?[:.h] ?\Z", side.before(number, 4)):
         return True
     # Vietnamese numbers its weekdays.
@@ -44,7 +44,7 @@ def _is_explained(side: Side, number: Number, other: Side) -> bool:
     return _is_in_words(side, number, other) or _is_converted(side, number, other)
 
 
-def _is_in_words(side: Side, number: Number, other: Side) -> bool:
+def _is_in_words(side: NumberSide, number: Number, other: NumberSide) -> bool:
     # One half of a score or a time is not put in words while the other half stays in digits.
     if number.digits in ("0", "1") and any(_partners(side, number, known) for known in side.numbers):
         return False
@@ -63,17 +63,17 @@ def _is_in_words(side: Side, number: Number, other: Side) -> bool:
     return _is_spelled(number, other)
 
 
-def _partners(side: Side, number: Number, known: Number) -> bool:
+def _partners(side: NumberSide, number: Number, known: Number) -> bool:
     gap = min(number.end, known.end)
     joined = max(number.start, known.start) == gap + 1 and side.text[gap] in "-:–"
     return joined and known not in side.unmatched
 
 
-def _is_spelled(number: Number, other: Side) -> bool:
+def _is_spelled(number: Number, other: NumberSide) -> bool:
     return any(other.wording.gives(value) or value in other.wording.months for value in number.values)
 
 
-def _is_converted(side: Side, number: Number, other: Side) -> bool:
+def _is_converted(side: NumberSide, number: Number, other: NumberSide) -> bool:
     # With nothing missing on the other side, this may be a conversion given beside the original.
     candidates = (other.unmatched or (other.numbers if number.unit else []))[:_MOST_EXAMINED]
     if any(_converts(side, number, known) or _converts(other, known, number) for known in candidates):
@@ -85,7 +85,7 @@ def _is_converted(side: Side, number: Number, other: Side) -> bool:
     )
 
 
-def _converts(side: Side, number: Number, converted: Number) -> bool:
+def _converts(side: NumberSide, number: Number, converted: Number) -> bool:
     unit, new_unit = ((each.range_end or each).unit for each in (number, converted))
     if unit and new_unit:
         if unit == new_unit:
@@ -96,7 +96,7 @@ def _converts(side: Side, number: Number, converted: Number) -> bool:
     return any(_near(result, converted) for result in _metric_values(side, number))
 
 
-def _metric_values(side: Side, number: Number) -> Iterator[float]:
+def _metric_values(side: NumberSide, number: Number) -> Iterator[float]:
     for height in _HEIGHT.finditer(side.text, max(0, number.start - 8), number.end + 10):
         if number.start in (height.start(1), height.start(2)):
             metres = (12 * int(height[1]) + int(height[2])) * 0.0254

@@ -11,7 +11,7 @@ from qetriage.checks.numbers.reading import Number, read_numbers
 from qetriage.checks.numbers.spelling import Wording
 from qetriage.checks.numbers.vocabulary import Vocabulary
 from qetriage.checks.words import fold, without_addresses
-from qetriage.prose import ENTITY
+from qetriage.text.prose import ENTITY
 
 _CLOCK_AFTER = re.compile(
     r"(?::\d\d|\s?(?:[ap]\.?\s?m\b|h\b|h\s?\d\d|uhr|uur|u\b|heures?|horas?|hod|o.clock|時|时|点|點|시|बजे|giờ|час|ч\b|год))",
@@ -25,7 +25,7 @@ _TIME = re.compile(r"(?:[01]?[0-9]|2[0-4])\.[0-5][0-9]")
 
 
 @dataclass
-class Side:
+class NumberSide:
     prose: str
     words: Vocabulary
     text: str = field(init=False)
@@ -63,10 +63,10 @@ class Side:
         return self.text[number.shown_start : number.shown_end]
 
 
-Keys = Callable[[Side, Number], Iterable[Hashable]]
+Keys = Callable[[NumberSide, Number], Iterable[Hashable]]
 
 
-def match(source: Side, target: Side) -> list[tuple[Number, Number]]:
+def match(source: NumberSide, target: NumberSide) -> list[tuple[Number, Number]]:
     """The pairs of equal value. What has no partner, even in another notation, stays in `unmatched`."""
     pairs = _pair(source, target, lambda side, number: ((value, number.unit) for value in number.values))
     pairs += _pair(source, target, lambda side, number: number.values)
@@ -82,7 +82,7 @@ def match(source: Side, target: Side) -> list[tuple[Number, Number]]:
 
 
 def _pair(
-    source: Side, target: Side, keys: Keys, target_keys: Keys | None = None
+    source: NumberSide, target: NumberSide, keys: Keys, target_keys: Keys | None = None
 ) -> list[tuple[Number, Number]]:
     waiting: dict[Hashable, deque[Number]] = defaultdict(deque)
     for number in target.unmatched if source.unmatched else ():
@@ -103,12 +103,12 @@ def _pair(
     return pairs
 
 
-def _same_digits(side: Side, number: Number) -> list[Hashable]:
+def _same_digits(side: NumberSide, number: Number) -> list[Hashable]:
     """Engines and people often keep the source's separators."""
     return [] if number.scaled else [re.sub("[., ]", ".", number.digits)]
 
 
-def _pair_scale_left_out(side: Side, other: Side) -> None:
+def _pair_scale_left_out(side: NumberSide, other: NumberSide) -> None:
     """In "5 to 10 million", the 5 is five million."""
     sizes = {}
     for number, following in zip(side.numbers, side.numbers[1:], strict=False):
@@ -128,7 +128,7 @@ def _pair_scale_left_out(side: Side, other: Side) -> None:
     )
 
 
-def _may_be_scaled(side: Side, number: Number, other: Side) -> bool:
+def _may_be_scaled(side: NumberSide, number: Number, other: NumberSide) -> bool:
     """Its word for "million" may be one that we lack. In Korean, a particle can look like such a word."""
     following = fold(side.after(number, 20)).split()[:2]
     unknown = not side.words.decimal_sign and side.words.language != "es"
@@ -141,7 +141,7 @@ def _may_be_scaled(side: Side, number: Number, other: Side) -> bool:
     return unknown or similar or other.words.language == "ko"
 
 
-def _split_composites(side: Side, other: Side) -> None:
+def _split_composites(side: NumberSide, other: NumberSide) -> None:
     """`5.30` may be a time, `3.10.` a date, and `1,2,3` or `2018 100` a list."""
     plain = {value for number in other.unmatched if not number.parts for value in number.values}
     has_time = any(map(other.is_time, other.numbers))
@@ -158,14 +158,14 @@ def _split_composites(side: Side, other: Side) -> None:
     side.unmatched = unmatched
 
 
-def _pair_short_forms(source: Side, target: Side) -> None:
+def _pair_short_forms(source: NumberSide, target: NumberSide) -> None:
     """5 pm is 17:00, and '18 is 2018."""
     has_time = any(side.is_time(number) for side in (source, target) for number in side.numbers)
 
-    def as_written(side: Side, number: Number) -> Iterable[Hashable]:
+    def as_written(side: NumberSide, number: Number) -> Iterable[Hashable]:
         return number.values
 
-    def short_forms(side: Side, number: Number) -> list[Hashable]:
+    def short_forms(side: NumberSide, number: Number) -> list[Hashable]:
         value = int(number.digits) if number.digits.isdigit() and len(number.digits) <= 4 else -1
         if 0 <= value <= 12 and has_time:
             meridiem = _MERIDIEM.match(side.text, number.end)
@@ -173,7 +173,7 @@ def _pair_short_forms(source: Side, target: Side) -> None:
             return [0, 24] if value == 12 else [] if morning else [value + 12]
         return [1900 + value, 2000 + value] if len(number.digits) == 2 and _is_year(side, number) else []
 
-    def decade(side: Side, number: Number) -> list[Hashable]:
+    def decade(side: NumberSide, number: Number) -> list[Hashable]:
         return [int(number.digits[2:])] if side.is_decade(number) else []
 
     for forms in (short_forms, decade):
@@ -181,7 +181,7 @@ def _pair_short_forms(source: Side, target: Side) -> None:
         _pair(target, source, forms, as_written)
 
 
-def _is_year(side: Side, number: Number) -> bool:
+def _is_year(side: NumberSide, number: Number) -> bool:
     after_date = re.search(
         r"(?:['’‘]|[A-Z]{2}|\d[-–/.]|anni |años |anos |années |jaren |lat(?:ach)? )$", side.before(number, 8)
     )
@@ -192,7 +192,7 @@ def _is_year(side: Side, number: Number) -> bool:
     )
 
 
-def _pair_regrouped(source: Side, target: Side) -> None:
+def _pair_regrouped(source: NumberSide, target: NumberSide) -> None:
     """Telephone and account numbers are grouped in many ways."""
     old, new = ("".join(map(_ungrouped, side.unmatched)) for side in (source, target))
     if len(old) >= 6 and old == new and len(source.unmatched) != len(target.unmatched):

@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 
 from babel import Locale, UnknownLocaleError
 
-from qetriage import languages
 from qetriage.checks.numbers.units import CURRENCIES, SYMBOLS, UNITS
 from qetriage.checks.words import UNSPACED_LETTER, fold
+from qetriage.text import languages
 
 HAN_SCALES = {
     character: 10**power

@@ -1,0 +1,1 @@
+"""What the file commands do, print and exit with."""

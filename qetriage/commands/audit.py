@@ -1,0 +1,26 @@
+"""`audit`: reads a report and its rated sample, and writes the corrected report."""
+
+from pathlib import Path
+
+from qetriage.errors import InputError
+from qetriage.pipeline.publish import write_atomically
+from qetriage.report import files, page, sheets
+from qetriage.report.audit import correct
+from qetriage.report.schema import Report, read_report
+
+
+def audit_files(report_path: Path, ratings_path: Path) -> tuple[Report, list[Path]]:
+    """Writes the corrected report and page beside the first ones, which stay as they are."""
+    report = read_report(report_path)
+    if not report.audit_sample:
+        raise InputError(f"{report_path}: has no audit sample: nothing was judged, or audit_size was 0")
+    if report.summary.audit:
+        raise InputError(f"{report_path}: is already audited. Name the NAME.qe.json that triage wrote")
+    corrected = correct(report, sheets.read_ratings(ratings_path, report))
+    contents = {".html": page.render(corrected), ".json": corrected.to_json()}
+    if files.NO_TEXT_PAGE in report.side_files_sha256:
+        contents[".no-text.html"] = page.render_without_text(corrected)
+    paths = [report_path.with_suffix(f".audited{suffix}") for suffix in contents]
+    for path, data in zip(paths, contents.values(), strict=True):
+        write_atomically(path, data)
+    return corrected, paths

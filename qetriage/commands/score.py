@@ -1,0 +1,46 @@
+"""`score`: one JSON line for each row of a table, printed as the work goes."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from qetriage import tables
+from qetriage.judging.judge import Judge
+from qetriage.pipeline.factory import make_judge
+from qetriage.report import segment_fields
+from qetriage.segment import Judgement, Segment
+from qetriage.settings import load_settings, settings_folder
+from qetriage.system.terminal import Advance, progress_bar, show
+
+# The first lines come soon. Later pieces are large enough to keep many workers busy.
+FIRST_PIECE = 64
+LARGEST_PIECE = 8192
+
+# JSON leaves these as they are, and some readers of lines would break a line at them.
+_LINE_BREAKS = str.maketrans({character: f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"})
+
+
+def score_table(path: Path, flags: Mapping[str, Any]) -> None:
+    settings = load_settings(settings_folder(path), flags)
+    judge = make_judge(settings)
+    # A `pair` in a file of settings is about the bilingual files there, and does not overrule a column.
+    pair = settings.pair if flags.get("pair") else None
+    segments = tables.read_table(
+        path, ("source", "target") if pair else ("pair", "source", "target")
+    ).segments(pair)
+    with progress_bar(path.name, streaming=True) as start:
+        for judgements in _pieces(judge, segments, start(len(segments))):
+            lines = (json.dumps(segment_fields(judgement), ensure_ascii=False) for judgement in judgements)
+            if judgements and not show("\n".join(lines).translate(_LINE_BREAKS)):
+                return
+
+
+def _pieces(judge: Judge, segments: Sequence[Segment], advance: Advance) -> Iterator[Sequence[Judgement]]:
+    if judge.options.budget is not None or judge.options.recall is not None:
+        yield judge.decide_job(judge.assess(segments, advance)).judgements
+        return
+    start, size = 0, FIRST_PIECE
+    while start < len(segments):
+        yield judge.decide(judge.assess(segments[start : start + size], advance))
+        start, size = start + size, min(2 * size, LARGEST_PIECE)

@@ -1,0 +1,116 @@
+"""Decides which flagged segments go to the engine, and which of its answers take a target's place."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from qetriage.engines.marks import Marked, is_plain_line, mark
+from qetriage.engines.settings import EngineSettings
+from qetriage.engines.summary import Attempt, summarise
+from qetriage.formats import Document
+from qetriage.judging.evidence import Evidence
+from qetriage.judging.judge import Judge, JudgedJob
+from qetriage.judging.replacing import replace_target
+from qetriage.segment import Judgement, Pair, Parts, Segment, Verdict
+from qetriage.text import languages
+from qetriage.text.identification import identify
+
+LONGEST_GROWTH = 10  # beyond it an answer is not worth the time of scoring
+FOREIGN_LEAD = 15  # in log likelihood
+# A file names its own languages, and they reach a command line or a prompt.
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,4}")
+
+
+def retranslate(job: JudgedJob, document: Document, judge: Judge, settings: EngineSettings) -> JudgedJob:
+    """An engine's failure is told in the job's summary, and never raised."""
+    attempts: dict[int, Attempt] = {}
+    marked: dict[int, Marked] = {}
+    for position, judgement in enumerate(job.judgements):
+        segment = judgement.segment
+        if not judgement.verdict.flagged or segment.origin not in ("mt", "unknown"):
+            continue
+        if not (all(map(_LANGUAGE_TAG.fullmatch, segment.pair)) and settings.serves(segment.pair)):
+            attempts[position] = Attempt("other-pair")
+        elif document.can_replace(position) and (source := mark(segment.source)):
+            marked[position] = source
+        else:
+            attempts[position] = Attempt("not-replaceable")
+    answers = _collect(marked, job.judgements, settings, attempts)
+
+    offers = [
+        replace_target(Evidence(job.judgements[position].segment), parts, "retranslated", settings.label)
+        for position, parts in answers.items()
+    ]
+    offered = [offer.segment for offer in offers]
+    evidence = (
+        replace(found, replacement=offer.replacement)
+        for offer, found in zip(offers, judge.assess(offered), strict=True)
+    )
+    judgements, misdirected = list(job.judgements), _pairs_in_another_language(offered)
+    # By the standard that the whole file was held to, and not by a new budget over these few.
+    for (position, parts), new in zip(answers.items(), judge.decide(evidence, job.cutoff), strict=True):
+        attempt = _weigh(judgements[position], new, settings.margin, new.segment.pair in misdirected)
+        if attempt.result == "replaced" and document.adopt(position, parts) is None:
+            attempt = Attempt("unwritable", attempt.scores)
+        attempts[position] = replace(attempt, kept=attempts[position].kept)
+        if attempt.result == "replaced":
+            judgements[position] = new
+    section = summarise(dict(sorted(attempts.items())), settings)
+    return replace(job, judgements=judgements, sections=(*job.sections, section))
+
+
+def _collect(
+    marked: dict[int, Marked],
+    judgements: Sequence[Judgement],
+    settings: EngineSettings,
+    attempts: dict[int, Attempt],
+) -> dict[int, Parts]:
+    """The answers that could be written into the file. What became of each question goes into `attempts`."""
+    from qetriage.engines.asking import Question, ask  # settings import this package, and need no HTTP
+
+    questions = {at: Question(judgements[at].segment.pair, source.line) for at, source in marked.items()}
+    replies = ask(list(questions.values()), settings)
+    offers = {}
+    for position, question in questions.items():
+        answer, kept = replies.answers.get(question), question in replies.kept
+        if answer is None:
+            attempts[position] = Attempt("no-answer", cause=replies.failures[question])
+        elif not is_plain_line(answer) or len(answer) > LONGEST_GROWTH * max(len(question.line), 20):
+            attempts[position] = Attempt("not-a-translation", kept=kept)
+        elif parts := marked[position].restore(answer):
+            offers[position] = parts
+            attempts[position] = Attempt("not-better", kept=kept)
+        else:
+            attempts[position] = Attempt("codes-lost", kept=kept)
+    return offers
+
+
+def _pairs_in_another_language(offered: Sequence[Segment]) -> set[Pair]:
+    """A short answer does not show that a command translates into the wrong language, but all of them do."""
+    by_pair: dict[Pair, list[Segment]] = {}
+    for segment in offered:
+        by_pair.setdefault(segment.pair, []).append(segment)
+    return {pair for pair, answers in by_pair.items() if _is_foreign(answers, pair.target)}
+
+
+def _is_foreign(answers: Sequence[Segment], language: str) -> bool:
+    """Words that were taken over from the source say nothing of the language."""
+    own: list[str] = []
+    for answer in answers:
+        copied = set(answer.source.prose.casefold().split())
+        own += (word for word in answer.target.prose.split() if word.casefold() not in copied)
+    guess = identify(" ".join(dict.fromkeys(own)))
+    needed = FOREIGN_LEAD * (2 if languages.are_close(guess.language, language) else 1)
+    return bool(own) and guess.lead_over(language) >= needed
+
+
+def _weigh(old: Judgement, new: Judgement, margin: float, misdirected: bool) -> Attempt:
+    if misdirected:
+        return Attempt("wrong-language")
+    if not (old.estimate and new.estimate):
+        return Attempt("not-a-translation")
+    scores = old.estimate.score, new.estimate.score
+    if faults := {finding.id for finding in new.findings if finding.weight != "doubtful"}:
+        return Attempt("failed-checks", scores, ", ".join(sorted(faults)))
+    is_useful = new.verdict is not Verdict.SCRATCH and new.segment.target.raw != old.segment.target.raw
+    return Attempt("replaced" if is_useful and scores[1] - scores[0] >= margin else "not-better", scores)

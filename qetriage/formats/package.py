@@ -1,0 +1,233 @@
+"""A zip of bilingual files: Trados and memoQ packages, and plain archives.
+
+Members are only ever read into memory and written into the new archive, so their names decide nothing.
+"""
+
+import io
+import re
+import shutil
+import struct
+import warnings
+import zipfile
+import zlib
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from qetriage.errors import InputError
+from qetriage.formats.bilingual import BILINGUAL_SUFFIXES, HEAD_BYTES, looks_like_xliff, open_bilingual
+from qetriage.formats.flagging.document import Document, Edit
+from qetriage.formats.flagging.limits import MEGABYTE, Limits
+from qetriage.formats.flagging.states import States
+from qetriage.segment import Pair, Parts, Segment, Tag
+from qetriage.text import languages
+
+_SOURCE_LANGUAGE = re.compile(rb'\bSourceLanguageCode="([\w-]{1,40})"')
+_ENCRYPTED, _UTF8_NAME, _ZIP64_FIELD = 0x1, 0x800, 0x1
+_DEEPEST_PROJECT = 20
+_COPIED = ("compress_type", "comment", "create_system", "internal_attr", "external_attr", "file_size")
+
+
+class _Member(NamedTuple):
+    index_in_zip: int
+    name: str
+    first: int  # the position of its first segment
+    document: Document
+
+
+class Package(Document):
+    def __init__(self, data: bytes, pair: Pair | None, limits: Limits) -> None:
+        self._data = data
+        self._members: list[_Member] = []
+        segments: list[Segment] = []
+        # Before zipfile lists them. Stored Office files have directory records too, hence the slack.
+        _check_members(data.count(b"PK\x01\x02") // 20, limits)
+        with _opened(data) as archive:
+            _check(archive, limits)
+            for index, info in _bilingual_members(archive, limits):
+                with _naming(info.filename):
+                    document = open_bilingual(
+                        _read(archive, info, info.file_size), pair, limits, info.filename
+                    )
+                if not _is_source_copy(info, document):
+                    self._members.append(_Member(index, info.filename, len(segments), document))
+                    segments += document.segments
+                    limits.check_segments(len(segments))
+        if not self._members:
+            raise InputError("the archive holds no XLIFF or PO file to translate; export the job as XLIFF")
+        self.segments = segments
+        self.dialect = (
+            ", ".join(dict.fromkeys(member.document.dialect for member in self._members)) + " package"
+        )
+        self.has_flags = any(member.document.has_flags for member in self._members)
+        self.old_flags = {
+            first + position: unchanged
+            for _, _, first, document in self._members
+            for position, unchanged in document.old_flags.items()
+        }
+        self.replacements = {
+            first + position: edit
+            for _, _, first, document in self._members
+            for position, edit in document.replacements.items()
+        }
+
+    def _member_at(self, position: int) -> _Member:
+        return self._members[bisect_right(self._members, position, key=lambda member: member.first) - 1]
+
+    def can_replace(self, position: int) -> bool:
+        member = self._member_at(position)
+        return member.document.can_replace(position - member.first)
+
+    def adopt(self, position: int, target: Parts) -> list[str | Tag] | None:
+        member = self._member_at(position)
+        return member.document.adopt(position - member.first, target)
+
+    def _write(self, edits: Mapping[int, Edit], states: States) -> bytes:
+        shares: dict[int, dict[int, Edit]] = {member.index_in_zip: {} for member in self._members}
+        for position, edit in edits.items():
+            member = self._member_at(position)
+            shares[member.index_in_zip][position - member.first] = edit
+        with _opened(self._data) as archive:
+            changed = {}
+            for index, name, _, document in self._members:
+                info = archive.infolist()[index]
+                with _naming(name):
+                    content = document.write(shares[index], states)
+                if content != _read(archive, info, info.file_size):
+                    changed[index] = content
+            return _repack(archive, changed) if changed else self._data
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, ValueError) as error:
+        raise InputError(f"the archive is damaged or cut off ({error}); copy or export it again") from None
+
+
+@contextmanager
+def _naming(member: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"in {member!r}: {error}") from None
+
+
+def _check_members(count: int, limits: Limits) -> None:
+    if count > limits.members:
+        raise InputError(f"over the limit of {limits.members:,} files in an archive; split it")
+
+
+def _check(archive: zipfile.ZipFile, limits: Limits) -> None:
+    """The declared sizes can be trusted, because no member is ever read beyond its own."""
+    members = archive.infolist()
+    _check_members(len(members), limits)
+    if (size := sum(info.file_size for info in members)) > limits.unpacked_bytes:
+        raise InputError(
+            f"it unpacks to {size / MEGABYTE:,.0f} MB, over the limit of "
+            f"{limits.unpacked_bytes / MEGABYTE:,.0f} MB; unpack it and triage its bilingual files"
+        )
+    for info in members:
+        if info.flag_bits & _ENCRYPTED:
+            raise InputError("the archive has a password; unpack it and triage its bilingual files")
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InputError("the archive uses an unusual compression; pack it again as an ordinary zip")
+
+
+def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, size: int) -> bytes:
+    with archive.open(info) as member:
+        return member.read(size)
+
+
+def _folder(info: zipfile.ZipInfo) -> list[str]:
+    return info.filename.replace("\\", "/").lower().split("/")[:-1]
+
+
+def _bilingual_members(archive: zipfile.ZipFile, limits: Limits) -> list[tuple[int, zipfile.ZipInfo]]:
+    source_folders = set()
+    for info in archive.infolist():
+        if info.filename.lower().endswith(".sdlproj"):
+            project = _read(archive, info, min(info.file_size, limits.file_bytes))
+            source_folders |= {
+                (*_folder(info), code.decode().lower()) for code in _SOURCE_LANGUAGE.findall(project)
+            }
+    found = []
+    for index, info in enumerate(archive.infolist()):
+        folder = _folder(info)
+        in_source = any(tuple(folder[:depth]) in source_folders for depth in range(1, _DEEPEST_PROJECT))
+        if (
+            in_source
+            or info.filename.endswith("/")
+            or "__macosx" in folder
+            or info.filename.rpartition("/")[2].startswith("._")
+        ):
+            continue
+        if info.filename.lower().endswith(BILINGUAL_SUFFIXES) or looks_like_xliff(
+            _read(archive, info, HEAD_BYTES)
+        ):
+            found.append((index, info))
+    limits.check_size(sum(info.file_size for _, info in found))
+    return found
+
+
+def _is_source_copy(info: zipfile.ZipInfo, document: Document) -> bool:
+    """Without a project file: it lies in a folder named after its source language, and has no other."""
+    folders = {languages.normalise(name) for name in _folder(info)[:1]}
+    return (
+        bool(document.segments)
+        and not document.has_flags
+        and all(segment.pair.source in folders and _is_monolingual(segment) for segment in document.segments)
+    )
+
+
+def _is_monolingual(segment: Segment) -> bool:
+    if segment.pair.target:
+        return segment.pair.target == segment.pair.source
+    return segment.target.prose.split() in ([], segment.source.prose.split())
+
+
+class _SameName(zipfile.ZipInfo):
+    """Keeps the bytes of a name that is in an old code page, which zipfile would garble as UTF-8."""
+
+    __slots__ = ("name_bytes", "name_flag")
+
+    def __init__(self, original: zipfile.ZipInfo) -> None:
+        super().__init__(original.filename, original.date_time)
+        for name in _COPIED:
+            setattr(self, name, getattr(original, name))
+        self.extra = _without_zip64(original.extra)
+        self.name_flag = original.flag_bits & _UTF8_NAME
+        self.name_bytes = original.orig_filename.encode("utf-8" if self.name_flag else "cp437")
+
+    def _encodeFilenameFlags(self) -> tuple[bytes, int]:
+        return self.name_bytes, self.flag_bits | self.name_flag
+
+
+def _without_zip64(extra: bytes) -> bytes:
+    """That field holds the member's old sizes."""
+    kept = b""
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        kept += b"" if kind == _ZIP64_FIELD else extra[: 4 + size]
+        extra = extra[4 + size :]
+    return kept
+
+
+def _repack(archive: zipfile.ZipFile, changed: Mapping[int, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as output, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Duplicate name")
+        output.comment = archive.comment
+        for index, info in enumerate(archive.infolist()):
+            entry = _SameName(info)
+            with output.open(entry, "w") as copy:
+                if index in changed:
+                    copy.write(changed[index])
+                else:
+                    with archive.open(info) as original:
+                        shutil.copyfileobj(original, copy)
+            entry.external_attr = info.external_attr  # zipfile makes up permissions where there were none
+    return packed.getvalue()

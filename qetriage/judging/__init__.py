@@ -1,0 +1,1 @@
+"""From segments to verdicts and notes: `Judge.assess` gathers evidence, and `decide` weighs it."""

@@ -1,0 +1,110 @@
+"""The checks, the model and the user's rules put together."""
+
+import math
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from qetriage.checks import run_checks
+from qetriage.checks.untranslated import translatable
+from qetriage.estimator.protocol import Estimator
+from qetriage.judging import notes, skips
+from qetriage.judging.budget import apply_budget
+from qetriage.judging.evidence import Evidence
+from qetriage.judging.file_languages import with_languages
+from qetriage.judging.lists import Lists
+from qetriage.judging.rules import JudgeOptions, Rules
+from qetriage.judging.verdicts import WORTHLESS, bounded_estimate, decide
+from qetriage.section import Section
+from qetriage.segment import Judgement, Reason, Segment, Translation
+from qetriage.system.terminal import Advance
+
+
+@dataclass(frozen=True, slots=True)
+class JudgedJob:
+    judgements: Sequence[Judgement]  # by position in the document
+    cutoff: float | None = None  # the lowest risk that a budget flagged
+    sections: tuple[Section, ...] = ()  # what the stages so far have to say in the summary
+
+
+class Judge:
+    def __init__(
+        self, options: JudgeOptions, lists_for: Callable[[Rules], Lists], estimator: Estimator
+    ) -> None:
+        self.options, self.estimator = options, estimator
+        self._lists_for = lists_for
+        self._rules_for = lru_cache(maxsize=1024)(options.rules_for)
+
+    def assess(self, segments: Sequence[Segment], advance: Advance | None = None) -> list[Evidence]:
+        """For segments that have nothing to do with each other. `advance` is told of every one."""
+        return self._estimate(self._check(segments), advance)
+
+    def assess_job(self, segments: Sequence[Segment], advance: Advance | None = None) -> list[Evidence]:
+        """As `assess`, with what only the whole job shows: its languages, and if it is copies or keys."""
+        segments = skips.copies_not_translated(with_languages(segments))
+        return self._estimate(self._check(segments, skips.keyed(segments)), advance)
+
+    def decide(self, evidence: Iterable[Evidence], cutoff: float | None = None) -> list[Judgement]:
+        """Each on its own, by the thresholds or else by the `cutoff` of the job that they are to join."""
+
+        def is_chosen(each: Evidence) -> bool | None:
+            if cutoff is None or not (estimate := bounded_estimate(each)):
+                return None
+            return estimate.risk >= cutoff
+
+        return [decide(each, self._rules_for(each.segment.pair), is_chosen(each)) for each in evidence]
+
+    def decide_job(self, evidence: Sequence[Evidence], cleared: Iterable[int] = ()) -> JudgedJob:
+        """As `decide`, under the budget or the wanted recall if there is one.
+
+        Targets that an earlier run `cleared` have had their share, and must not pass it on to others.
+        """
+        risks = {
+            at: estimate.risk for at, each in enumerate(evidence) if (estimate := bounded_estimate(each))
+        }
+        risks |= dict.fromkeys(cleared, WORTHLESS.risk)
+        chosen = apply_budget(risks, self.options, self.estimator.folder)
+        if chosen is None:
+            return JudgedJob(self.decide(evidence))
+        judgements = [
+            decide(each, self._rules_for(each.segment.pair), at in chosen) for at, each in enumerate(evidence)
+        ]
+        return JudgedJob(judgements, cutoff=min((risks[at] for at in chosen), default=math.inf))
+
+    def _check(self, segments: Sequence[Segment], keys: Container[int] = ()) -> list[Evidence]:
+        return [self._check_one(segment, at in keys) for at, segment in enumerate(segments)]
+
+    def _check_one(self, segment: Segment, is_key: bool) -> Evidence:
+        reason = skips.skip_reason(segment, self.options.include)
+        if reason and reason != "no-words":
+            return Evidence(segment, notes.skipped(reason))
+        if is_key:
+            return Evidence(segment, notes.SOURCE_IS_KEY)
+        lists = self._lists_for(self._rules_for(segment.pair))
+        findings = tuple(run_checks(segment, lists.check_options))
+        # A table cell in which 2.5 became 25 has no words, and must not slip through.
+        if reason and all(finding.weight == "doubtful" for finding in findings):
+            return Evidence(segment, notes.skipped(reason), findings)
+        if lists.accepted and lists.accepted.accepts(segment):
+            return Evidence(segment, notes.skipped("accepted"), findings)
+        only_names = skips.is_copy(segment) and not any(
+            map(str.isalpha, translatable(segment.source.prose, lists.check_options))
+        )
+        return Evidence(segment, self._uncovered(segment), findings, nothing_to_translate=only_names)
+
+    def _uncovered(self, segment: Segment) -> Reason | None:
+        for language in segment.pair:
+            if not (language and self.estimator.covers(language)):
+                return notes.not_covered(language)
+        return None
+
+    def _estimate(self, evidence: Sequence[Evidence], advance: Advance | None) -> list[Evidence]:
+        wanted = [
+            Translation(each.segment.source.prose, each.segment.target.prose)
+            for each in evidence
+            if not each.skip
+        ]
+        if advance:
+            advance(len(evidence) - len(wanted))
+        estimates = iter(self.estimator.estimate(wanted, advance) if wanted else ())
+        return [each if each.skip else replace(each, estimate=next(estimates)) for each in evidence]

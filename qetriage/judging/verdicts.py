@@ -1,0 +1,131 @@
+"""From evidence to a verdict. Every function here is pure."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from qetriage.checks.running import worst_first
+from qetriage.judging import notes
+from qetriage.judging.evidence import Evidence
+from qetriage.judging.rules import Rules
+from qetriage.judging.skips import has_words, is_copy
+from qetriage.segment import Estimate, Judgement, Reason, Segment, Span, Verdict
+from qetriage.text import languages
+
+# Bounds for the cases in which a rule knows more than the model does.
+WORTHLESS = Estimate(score=10, risk=0.95, worthless_risk=0.9)
+RIGHT_COPY = Estimate(score=90, risk=0.02, worthless_risk=0.0)
+# Not enough for `good`: one changed word may be a spelling, or a lost "not".
+ADAPTED_COPY = Estimate(score=70, risk=0.1, worthless_risk=0.0)
+NEARLY_A_COPY = 0.8
+
+_SEVERITIES = ("minor", "major", "critical")
+
+
+def decide(evidence: Evidence, rules: Rules, chosen: bool | None = None) -> Judgement:
+    """`chosen` says whether a budget picked the segment, and then stands in for the threshold of risk."""
+    segment, estimate = evidence.segment, bounded_estimate(evidence)
+    if estimate is None:
+        return _skipped(evidence)
+    findings = tuple(worst_first(evidence.findings))
+    worst = findings[0].weight if findings else None
+    risky = estimate.risk >= rules.flag_risk if chosen is None else chosen
+
+    if worst == "worthless" or (risky and estimate.worthless_risk >= rules.scratch_risk):
+        verdict = Verdict.SCRATCH
+    elif risky or worst == "serious":
+        verdict = Verdict.RETRANSLATE
+    elif findings or _may_be_untranslated(segment):
+        verdict = Verdict.POST_EDIT
+    elif estimate.risk <= rules.good_risk and estimate.score >= rules.good_score:
+        verdict = Verdict.GOOD
+    else:
+        verdict = Verdict.POST_EDIT
+
+    by_model = risky and worst != "worthless"
+    modelled = notes.model_reasons(segment, estimate, verdict, rules) if by_model else []
+    sure = [Reason(finding.id, finding.message) for finding in findings if finding.weight != "doubtful"]
+    doubts = [Reason(finding.id, finding.message) for finding in findings if finding.weight == "doubtful"]
+    spans = [span for finding in findings for span in finding.spans]
+    if verdict is not Verdict.GOOD:
+        spans += estimate.spans
+    note = notes.write_note(segment, verdict, estimate, findings, modelled) if verdict.flagged else ""
+    reasons = (*sure, *modelled, *doubts)
+    judgement = Judgement(
+        segment, verdict, estimate, reasons, _without_overlaps(spans), findings, note, evidence.replacement
+    )
+    return replace(judgement, note=notes.with_replacement(judgement)) if evidence.replacement else judgement
+
+
+def bounded_estimate(evidence: Evidence) -> Estimate | None:
+    """The model's estimate, overruled where a rule knows more. None for a segment that is skipped."""
+    segment, estimate = evidence.segment, evidence.estimate
+    if estimate is None:
+        return None
+    weights = {finding.weight for finding in evidence.findings}
+    if "worthless" in weights:
+        return _at_most(estimate, WORTHLESS)
+    if "serious" in weights:
+        return estimate
+    # The model may take a copy for bad, which is untrue where there is little or nothing to translate.
+    variants = languages.copy_is_right(segment.pair)
+    if evidence.nothing_to_translate or (variants and is_copy(segment)):
+        return _at_least(estimate, RIGHT_COPY)
+    only_numbers = not (has_words(segment.source) or has_words(segment.target))
+    if only_numbers or (variants and _likeness(segment) >= NEARLY_A_COPY):
+        return _at_least(estimate, ADAPTED_COPY)
+    return estimate
+
+
+def _skipped(evidence: Evidence) -> Judgement:
+    reasons = [evidence.skip] if evidence.skip else []
+    if evidence.skip and evidence.skip.id == "language-not-covered":
+        reasons += (Reason(finding.id, finding.message) for finding in evidence.findings)
+    return Judgement(evidence.segment, Verdict.SKIPPED, reasons=tuple(reasons))
+
+
+def _at_most(estimate: Estimate, bound: Estimate) -> Estimate:
+    return replace(
+        estimate,
+        score=min(estimate.score, bound.score),
+        risk=max(estimate.risk, bound.risk),
+        worthless_risk=max(estimate.worthless_risk, bound.worthless_risk),
+    )
+
+
+def _at_least(estimate: Estimate, bound: Estimate) -> Estimate:
+    return replace(
+        estimate,
+        score=max(estimate.score, bound.score),
+        risk=min(estimate.risk, bound.risk),
+        worthless_risk=min(estimate.worthless_risk, bound.worthless_risk),
+        spans=(),
+        omitted=(),
+        kind=None,
+    )
+
+
+def _may_be_untranslated(segment: Segment) -> bool:
+    """Neither a check nor the model can tell a name, which stays, from a heading that was passed over."""
+    return is_copy(segment) and has_words(segment.source) and not languages.copy_is_right(segment.pair)
+
+
+def _likeness(segment: Segment) -> float:
+    """The share of pairs of neighbouring characters that source and target have in common."""
+    source, target = (
+        Counter(pairwise(f" {' '.join(text.prose.casefold().split())} "))
+        for text in (segment.source, segment.target)
+    )
+    return (source & target).total() / max(source.total(), target.total())
+
+
+def _without_overlaps(spans: Sequence[Span]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        if merged and span.start < (last := merged[-1]).end:
+            severity = max(last.severity, span.severity, key=_SEVERITIES.index)
+            merged[-1] = Span(last.start, max(last.end, span.end), severity)
+        else:
+            merged.append(span)
+    return tuple(merged)

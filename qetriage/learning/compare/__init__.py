@@ -1,0 +1,1 @@
+"""`compare`: labels from a job that a translator has returned."""

@@ -1,0 +1,1 @@
+"""`evaluate`: how well predictions find the tails of a label."""

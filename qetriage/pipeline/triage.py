@@ -1,0 +1,85 @@
+"""The one path from a file's bytes to its flagged copy and its reports. Nothing here prints or writes."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from qetriage.engines import retranslate
+from qetriage.formats import Document, Edit, open_document
+from qetriage.judging.evidence import Evidence
+from qetriage.judging.file_languages import guessed_languages
+from qetriage.judging.judge import Judge, JudgedJob
+from qetriage.pipeline.clearing import clear_scratch, cleared_earlier
+from qetriage.pipeline.signature import signature
+from qetriage.report import Report, build_report, side_files
+from qetriage.section import Section
+from qetriage.segment import Judgement
+from qetriage.settings import Settings
+from qetriage.system.terminal import Progress, no_progress
+
+# Changes the evidence before anything is decided, as `pick` does, and says so in a section of the summary.
+Revise = Callable[[Document, list[Evidence]], tuple[list[Evidence], Section]]
+
+
+@dataclass(frozen=True, slots=True)
+class TriageResult:
+    data: bytes
+    judgements: Sequence[Judgement]
+    report: Report
+    side_files: Mapping[str, bytes]  # by suffix
+
+
+@dataclass(frozen=True, slots=True)
+class Triage:
+    """Made by `factory.make_triage`."""
+
+    settings: Settings
+    judge: Judge
+
+    def run(
+        self, data: bytes, name: str, progress: Progress = no_progress, revise: Revise | None = None
+    ) -> TriageResult:
+        document = self.open(data)
+        evidence = self.judge.assess_job(document.segments, progress(len(document.segments)))
+        sections = []
+        if revise:
+            evidence, section = revise(document, evidence)
+            sections.append(section)
+        job = self.judge.decide_job(evidence, cleared_earlier(document))
+        if self.settings.engine:
+            job = retranslate(job, document, self.judge, self.settings.engine)
+        if self.settings.clear_scratch:
+            job = clear_scratch(job, document)
+        flagged = document.write(_edits(job), self.settings.states, keep_replacements=True)
+        sections += (*job.sections, *guessed_languages(document.segments, job.judgements))
+        report = self._report(name, job, flagged, sections)
+        return TriageResult(flagged, job.judgements, report, side_files(report, self.settings.report))
+
+    def check(self, data: bytes, progress: Progress = no_progress) -> Sequence[Judgement]:
+        """`run` as far as the verdicts."""
+        document = self.open(data)
+        evidence = self.judge.assess_job(document.segments, progress(len(document.segments)))
+        return self.judge.decide_job(evidence, cleared_earlier(document)).judgements
+
+    def open(self, data: bytes) -> Document:
+        return open_document(data, self.settings.pair)
+
+    def _report(self, name: str, job: JudgedJob, flagged: bytes, sections: Sequence[Section]) -> Report:
+        return build_report(
+            name,
+            job.judgements,
+            signature=signature(self.settings, self.judge.estimator),
+            output_hash=hashlib.sha256(flagged).hexdigest(),
+            model_folder=self.judge.estimator.folder,
+            options=self.settings.report,
+            recall=self.settings.recall,
+            sections=sections,
+        )
+
+
+def _edits(job: JudgedJob) -> dict[int, Edit]:
+    return {
+        position: Edit(each.verdict, each.note, each.replacement.parts if each.replacement else None)
+        for position, each in enumerate(job.judgements)
+        if each.replacement or each.verdict.flagged
+    }

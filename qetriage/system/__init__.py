@@ -1,0 +1,1 @@
+"""The machine around us: its terminal, folders, cores, addresses and cache."""
