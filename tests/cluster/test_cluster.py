@@ -18,7 +18,10 @@ from tests.helpers.tiny_model import write_tiny_model
 from tests.helpers.waiting import wait_until
 from tests.helpers.watched import QETRIAGE, Watched, files_below
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the tests send POSIX signals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="the tests send POSIX signals"),
+]
 
 
 @pytest.fixture

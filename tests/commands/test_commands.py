@@ -18,6 +18,7 @@ def table(*rows):
     return "pair\tsource\ttarget\n" + "".join(f"en-de\t{source}\t{target}\n" for source, target in rows)
 
 
+@pytest.mark.slow
 def test_the_example_goes_through_the_real_command_and_back(here, tiny_model):
     job = shutil.copytree(EXAMPLE, here / "job")
     before = tree(job)
@@ -117,6 +118,7 @@ def test_a_bad_file_gets_one_line_and_the_others_are_handled(qetriage, here, com
         ("pass", r".*folder for temporary files\n"),
     ],
 )
+@pytest.mark.slow
 def test_a_write_that_fails_leaves_no_partial_output(
     qetriage, here, tiny_model, while_there_is_room, message
 ):
@@ -228,6 +230,7 @@ def test_score_takes_the_pair_from_a_flag_and_names_a_missing_column(qetriage, h
     assert json.loads(line)["verdict"] == "retranslate"
 
 
+@pytest.mark.slow
 def test_score_stops_quietly_when_its_reader_goes(here, tiny_model):
     path = write(here / "rows.tsv", table(*[FINE] * 5000))
     arguments = [*COMMAND, "score", path, "--model", tiny_model]

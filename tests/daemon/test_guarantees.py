@@ -16,7 +16,10 @@ from tests.helpers.made_jobs import made_job
 from tests.helpers.waiting import wait_until
 from tests.helpers.watched import files_below, has_ended
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the tests send POSIX signals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="the tests send POSIX signals"),
+]
 
 
 def until_result_of(daemon, path):

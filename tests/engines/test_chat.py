@@ -122,6 +122,7 @@ def test_no_other_key_is_sent_unless_it_is_named(run, monkeypatch):
 
 
 @pytest.mark.parametrize("wait", ["0.5", lambda: formatdate(time.time() + 1.6, usegmt=True)])
+@pytest.mark.slow
 def test_retry_after_is_obeyed(run, wait):
     with mock(error(429, "rate_limit_exceeded", Retry_After=wait), completion()) as server:
         assert targets(run(server.url).data) == [GOOD]
@@ -187,6 +188,7 @@ def test_an_engine_that_is_down(run):
     assert failures(result) == {"it could not be reached": 1}
 
 
+@pytest.mark.slow
 def test_a_reply_that_never_ends_is_given_up(run):
     with mock("trickle") as server:
         assert failures(run(server.url, LONG_JOB, timeout=0.3)) == {"it did not answer in time": 12}

@@ -160,6 +160,7 @@ def test_a_failing_command_leaves_the_flags_and_is_reported(run, tmp_path, capfd
     assert "a secret" not in page + capfd.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_command_that_hangs_is_ended_with_its_children_and_not_tried_again(run, tmp_path):
     pid_file = tmp_path / "pid"
     body = (

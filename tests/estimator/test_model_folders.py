@@ -73,6 +73,7 @@ def test_an_interrupted_build_is_done_again(model):
     assert score(model) == expected
 
 
+@pytest.mark.slow
 def test_two_first_runs_at_once_agree(model, tmp_path):
     (tmp_path / "rows.tsv").write_text("pair\tsource\ttarget\nen-de\tGood morning.\tGuten Morgen.\n")
     command = [sys.executable, "-m", "qetriage", "score", "rows.tsv", "--model", str(model)]

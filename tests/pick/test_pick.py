@@ -168,6 +168,7 @@ def test_spacing_and_a_regions_absence_make_no_other_job():
     assert first_difference(open_document(job("")).segments, open_document(other).segments) is None
 
 
+@pytest.mark.slow
 def test_the_command(tmp_path, tiny_model):
     files = {"one": job("", GOOD_LIGHT), "two": job(GOOD_DOOR, ""), "other": job(GOOD_DOOR)}
     for name, data in files.items():

@@ -10,6 +10,8 @@ from qetriage.report import ReportOptions, side_files
 from qetriage.segment import Pair, Reason, Replacement, Span
 from tests.report.jobs import job, judged, report_of, skipped
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "</template></script><img src=x onerror=\"document.title='ran'\"> & <!-- {{ 7 }}"
 ROWS = "#table tbody tr"
 

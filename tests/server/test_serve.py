@@ -14,6 +14,8 @@ from qetriage.settings import load_settings
 from tests.helpers.jobs import xliff
 from tests.helpers.server import running_server
 
+pytestmark = pytest.mark.slow
+
 
 def segment(source="Take 5 mg a day.", target="Nehmen Sie täglich 50 mg.", **more):
     return {"pair": "en-de", "source": source, "target": target, **more}
