@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What a qetriage note says about one segment. The format is that of qetriage/flagging/note.py:
+ * What a qetriage note says about one segment. The format is that of qetriage/formats/flagging/note.py:
  *
  * <pre>REASON (segment 2, "Source opening...") | REASON (...) [qetriage v1 is=s text=HASH ...; is=r ...]</pre>
  */
