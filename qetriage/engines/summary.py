@@ -51,7 +51,7 @@ def summarise(attempts: Mapping[int, Attempt], settings: EngineSettings) -> Sect
         key="engine",
         title="Second chance",
         sentences=tuple(sentences),
-        header=("AttemptResult", "Segments"),
+        header=("Result", "Segments"),
         rows=tuple((words, str(counts[result])) for result, words in RESULTS.items() if counts[result]),
         data={
             "name": name,
