@@ -16,3 +16,4 @@ class Section:
     header: tuple[str, ...] = ()
     rows: tuple[tuple[str, ...], ...] = ()
     segment_data: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)  # by position
+    doubt: str = ""  # a reason to trust the estimates less, which widens their intervals

@@ -12,6 +12,7 @@ TAG_MARK = "\ufffc"
 Severity = Literal["minor", "major", "critical"]
 ErrorKind = Literal["omission", "addition", "mistranslation", "untranslated", "fluency"]
 Origin = Literal["mt", "human", "memory-match", "unknown"]
+Stage = Literal["untranslated", "translated", "unknown"]
 ReplacementKind = Literal["picked", "retranslated", "cleared"]
 SkipReason = Literal[
     "locked", "human", "memory-match", "not-translated", "no-words", "accepted", "language-not-covered"
@@ -92,6 +93,8 @@ class Segment:
     engine: str = ""  # the MT system, where the file names it
     locked: bool = False
     marked_as_copy: bool = False
+    stage: Stage = "unknown"  # what its state says, whatever the target holds
+    source_assumed: bool = False  # the source language is a default, which the text may contradict
     limit: LengthLimit | None = None
 
 
@@ -157,9 +160,13 @@ class Replacement:
 class Judgement:
     segment: Segment  # with the new target, when it was replaced
     verdict: Verdict
-    estimate: Estimate | None = None  # None when skipped
+    estimate: Estimate | None = None  # None when skipped, or flagged by a rule where the model cannot judge
     reasons: tuple[Reason, ...] = ()
     spans: tuple[Span, ...] = ()
     findings: tuple[Finding, ...] = ()
     note: str = ""  # what the translator reads; it opens with what to do
     replacement: Replacement | None = None
+
+    @property
+    def has_sure_fault(self) -> bool:
+        return any(finding.weight != "doubtful" for finding in self.findings)

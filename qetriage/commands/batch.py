@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from qetriage.commands.exit_status import ExitStatus
+from qetriage.judging.unchecked import unchecked
 from qetriage.pipeline.factory import load_model, make_triage, own_settings
 from qetriage.pipeline.inputs import Input, find_inputs, read_input, refuse_clashes
 from qetriage.pipeline.publish import publish
@@ -63,6 +64,8 @@ def check_paths(paths: Sequence[Path], flags: Mapping[str, Any]) -> int:
             for judgement in judgements:
                 if judgement.verdict.flagged:
                     status.found(item.path, judgement.segment, judgement.note)
+            for segment, message in unchecked(judgements):
+                status.found(item.path, segment, message)
             flagged += sum(judgement.verdict.flagged for judgement in judgements)
             judged += sum(judgement.estimate is not None for judgement in judgements)
             total += len(judgements)

@@ -29,7 +29,9 @@ def retranslate(job: JudgedJob, document: Document, judge: Judge, settings: Engi
         segment = judgement.segment
         if not judgement.verdict.flagged or segment.origin not in ("mt", "unknown"):
             continue
-        if not (all(map(_LANGUAGE_TAG.fullmatch, segment.pair)) and settings.serves(segment.pair)):
+        if not judgement.estimate:
+            attempts[position] = Attempt("no-score")
+        elif not (all(map(_LANGUAGE_TAG.fullmatch, segment.pair)) and settings.serves(segment.pair)):
             attempts[position] = Attempt("other-pair")
         elif document.can_replace(position) and (source := mark(segment.source)):
             marked[position] = source

@@ -17,6 +17,7 @@ RESULTS = {
     "unwritable": "The file cannot hold the answer, as in an old encoding",
     "no-answer": "No answer",
     "other-pair": "Not sent: not one of the engine's language pairs",
+    "no-score": "Not sent: the model could not judge an answer",
     "not-replaceable": "Not sent: the target cannot be replaced safely",
 }
 

@@ -1,6 +1,7 @@
 """Tells XLIFF, PO and packages apart."""
 
 from qetriage.formats.bilingual import BILINGUAL_SUFFIXES, open_bilingual
+from qetriage.formats.counting import count_segments
 from qetriage.formats.flagging.document import Document
 from qetriage.formats.flagging.limits import DEFAULT_LIMITS, Limits
 from qetriage.formats.package import Package
@@ -15,4 +16,5 @@ def open_document(data: bytes, pair: Pair | None = None, limits: Limits = DEFAUL
     limits.check_size(len(data))
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return Package(data, pair, limits)
+    limits.check_segments(count_segments(data, limits))
     return open_bilingual(data, pair, limits)

@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from qetriage.errors import InputError
 from qetriage.formats.bilingual import BILINGUAL_SUFFIXES, HEAD_BYTES, looks_like_xliff, open_bilingual
+from qetriage.formats.counting import count_segments
 from qetriage.formats.flagging.document import Document, Edit
 from qetriage.formats.flagging.limits import MEGABYTE, Limits
 from qetriage.formats.flagging.states import States
@@ -45,7 +46,11 @@ class Package(Document):
         _check_members(data.count(b"PK\x01\x02") // 20, limits)
         with _opened(data) as archive:
             _check(archive, limits)
-            for index, info in _bilingual_members(archive, limits):
+            members, count = _bilingual_members(archive, limits), 0
+            for _, info in members:
+                count += count_segments(_read(archive, info, info.file_size), limits)
+                limits.check_segments(count)
+            for index, info in members:
                 with _naming(info.filename):
                     document = open_bilingual(
                         _read(archive, info, info.file_size), pair, limits, info.filename
@@ -71,6 +76,10 @@ class Package(Document):
             for _, _, first, document in self._members
             for position, edit in document.replacements.items()
         }
+        self.drafts = [first + at for _, _, first, document in self._members for at in document.drafts]
+        self.stray_states = [
+            first + at for _, _, first, document in self._members for at in document.stray_states
+        ]
 
     def _member_at(self, position: int) -> _Member:
         return self._members[bisect_right(self._members, position, key=lambda member: member.first) - 1]
@@ -83,11 +92,20 @@ class Package(Document):
         member = self._member_at(position)
         return member.document.adopt(position - member.first, target)
 
-    def _write(self, edits: Mapping[int, Edit], states: States) -> bytes:
+    def withdrawn(self, edits: Mapping[int, Edit], states: States) -> int | None:
+        shares = self._shares(edits)
+        counts = [each.document.withdrawn(shares[each.index_in_zip], states) for each in self._members]
+        return None if set(counts) == {None} else sum(filter(None, counts))
+
+    def _shares(self, edits: Mapping[int, Edit]) -> dict[int, dict[int, Edit]]:
         shares: dict[int, dict[int, Edit]] = {member.index_in_zip: {} for member in self._members}
         for position, edit in edits.items():
             member = self._member_at(position)
             shares[member.index_in_zip][position - member.first] = edit
+        return shares
+
+    def _write(self, edits: Mapping[int, Edit], states: States) -> bytes:
+        shares = self._shares(edits)
         with _opened(self._data) as archive:
             changed = {}
             for index, name, _, document in self._members:

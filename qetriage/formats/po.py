@@ -1,6 +1,5 @@
-"""Gettext PO. A flag is `fuzzy` and a translator's comment, which msgmerge keeps."""
+"""Gettext PO. A flag is a translator's comment, which msgmerge keeps, and for a sure fault `fuzzy`."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
@@ -26,7 +25,6 @@ from qetriage.segment import Pair, Parts, Segment, Tag
 from qetriage.text import languages, prose
 
 _OPENING = f"{note.AUTHOR}: "
-_TARGETS = re.compile(rb"[\r\n][ \t]*+msgstr")
 
 
 class PoDocument(Document):
@@ -36,14 +34,13 @@ class PoDocument(Document):
         declared = CHARSET.search(data)
         self._encoding = encoding_of(data, declared[1] if declared and declared[1] != b"CHARSET" else None)
         original = to_utf8(data, self._encoding)
-        limits.check_segments(sum(1 for _ in _TARGETS.finditer(original)) - 1)
         header = next((entry.header() for entry in entries(original) if entry.is_header), {})
         self._plurals = PluralForms(header.get("plural-forms", ""))
-        pair = pair or Pair(
-            languages.normalise(header.get("x-source-language", "")) or "en",
-            languages.normalise(header.get("language", "")),
-        )
-        splices, found = self._find_flags(original)
+        named = languages.normalise(header.get("x-source-language", ""))
+        own = Pair(named or "en", languages.normalise(header.get("language", "")))
+        self._source_assumed = not pair and (not named or own.source == own.target)
+        pair = pair or own
+        splices, found, self.drafts = self._find_flags(original)
         self.has_flags = bool(splices)
         self._stripped = splice(original, splices)
         self.segments = list(self._segments(pair, member, LineCounter(original, splices)))
@@ -65,34 +62,56 @@ class PoDocument(Document):
                         f"{number}[{form}]",
                         self._plurals.source(form, entry.source, entry.plural, target),
                     )
-                yield Segment(name, pair, source, target, name, lines.line_at(field.start), member)
+                yield Segment(
+                    name,
+                    pair,
+                    source,
+                    target,
+                    name,
+                    lines.line_at(field.start),
+                    member,
+                    source_assumed=self._source_assumed,
+                )
 
-    def _find_flags(self, data: bytes) -> tuple[list[Splice], dict[int, tuple[RecordEntry, bool]]]:
+    def _find_flags(self, data: bytes) -> tuple[list[Splice], dict[int, tuple[RecordEntry, bool]], list[int]]:
         if _OPENING.encode() not in data:
-            return [], {}
+            return [], {}, []
         splices: list[Splice] = []
-        found = {}
+        found, drafts = {}, []
         for obsolete in obsolete_entries(data):
             _remove_comments(obsolete, splices)
         for first, message in _messages(data):
             recorded = _remove_comments(message, splices)
-            if any(entry.was == (None,) and entry.wrote(0, _our_fuzzy(message)) for entry in recorded):
-                splices += message.without_fuzzy()
-            forms = {_key(message, form): form for form in range(len(message.targets))} if recorded else {}
+            if not recorded:
+                continue
+            forms = {_key(message, form): form for form in range(len(message.targets))}
+            edited = False
             for entry in recorded:
                 if (form := forms.get(entry.key)) is not None:
-                    found[first + form] = entry, entry.text == _fingerprint(message, form)
-        return splices, found
+                    same = entry.text == _fingerprint(message, form)
+                    found[first + form] = entry, same
+                    edited |= not same
+            made_fuzzy = [entry for entry in recorded if entry.was == (None,)]
+            if not edited and any(entry.wrote(0, seal) for entry in made_fuzzy for seal in _seals(message)):
+                splices += message.without_fuzzy()
+            elif message.is_fuzzy and (edited or made_fuzzy):
+                drafts.append(first)
+        return splices, found, drafts
+
+    def withdrawn(self, edits: Mapping[int, Edit], states: States) -> int | None:
+        if not edits:
+            return None
+        return sum(
+            any(_makes_fuzzy(edit, states) for edit in here.values())
+            for message, here in _edited(self._stripped, edits)
+            if message.targets[0].text and not message.is_fuzzy
+        )
 
     def _write(self, edits: Mapping[int, Edit], states: States) -> bytes:
         plain = self._with_targets(self._new_targets(edits))
         splices: list[Splice] = []
-        for first, message in _messages(plain) if edits else ():
-            here = {
-                form: edits[first + form] for form in range(len(message.targets)) if first + form in edits
-            }
-            if here:
-                splices += self._flag(message, here, states)
+        for message, here in _edited(plain, edits):
+            splices += self._flag(message, here, states)
         flagged = splice(plain, splices)
         if edits:
             check_syntax(flagged, f"# {_OPENING}")
@@ -124,13 +143,8 @@ class PoDocument(Document):
         fuzzy: list[Splice] = []
         for form, edit in edits.items():
             entry = RecordEntry(_key(message, form), _fingerprint(message, form))
-            if (
-                edit.verdict.flagged
-                and states.of(edit.verdict).po_fuzzy
-                and not message.is_fuzzy
-                and not fuzzy
-            ):
-                entry, fuzzy = entry.with_states([None], [_our_fuzzy(message)]), [message.with_fuzzy()]
+            if edit.verdict.flagged and _makes_fuzzy(edit, states) and not message.is_fuzzy and not fuzzy:
+                entry, fuzzy = entry.with_states([None], _seals(message)[:1]), [message.with_fuzzy()]
             remarks.append(Remark(self._spellable(edit), entry, f"plural form {form}" if entry.key else ""))
         comment = f"# {note.compose(remarks, opening=_OPENING)}{message.newline}"
         return [insertion(message.end_of_remarks, comment), *fuzzy]
@@ -148,9 +162,30 @@ def _messages(data: bytes) -> Iterator[tuple[int, PoEntry]]:
             position += len(entry.targets)
 
 
-def _our_fuzzy(message: PoEntry) -> str:
-    """When msgmerge reuses a flagged translation for another source, the `fuzzy` is no longer ours."""
-    return "fuzzy " + note.fingerprint([field.text for field in message.fields], ())
+def _edited(data: bytes, edits: Mapping[int, Edit]) -> Iterator[tuple[PoEntry, dict[int, Edit]]]:
+    """Each entry that has edits, and those by form."""
+    for first, message in _messages(data) if edits else ():
+        if here := {
+            form: edits[first + form] for form in range(len(message.targets)) if first + form in edits
+        }:
+            yield message, here
+
+
+def _makes_fuzzy(edit: Edit, states: States) -> bool:
+    """A program loses a fuzzy string, and the model's doubt is too often wrong for that."""
+    if edit.target is not None or edit.replaced_earlier:
+        return bool(edit.target) or states.of(edit.verdict).po_fuzzy is not False
+    chosen = states.of(edit.verdict).po_fuzzy
+    return not edit.only_a_doubt if chosen is None else chosen
+
+
+def _seals(message: PoEntry) -> list[str]:
+    """The `fuzzy` is ours only while no form was edited, and msgmerge has not given it another source.
+
+    Files flagged by 0.1.0 have the second seal, which covers the source alone.
+    """
+    source = "fuzzy " + note.fingerprint([field.text for field in message.fields], ())
+    return ["\0".join([source, *(field.text for field in message.targets)]), source]
 
 
 def _key(message: PoEntry, form: int) -> str:

@@ -41,8 +41,10 @@ class Judge:
 
     def assess_job(self, segments: Sequence[Segment], advance: Advance | None = None) -> list[Evidence]:
         """As `assess`, with what only the whole job shows: its languages, and if it is copies or keys."""
-        segments = skips.copies_not_translated(with_languages(segments))
-        return self._estimate(self._check(segments, skips.keyed(segments)), advance)
+        segments = with_languages(segments)
+        return self._estimate(
+            self._check(segments, skips.keyed(segments), skips.mass_copies(segments)), advance
+        )
 
     def decide(self, evidence: Iterable[Evidence], cutoff: float | None = None) -> list[Judgement]:
         """Each on its own, by the thresholds or else by the `cutoff` of the job that they are to join."""
@@ -71,22 +73,29 @@ class Judge:
         ]
         return JudgedJob(judgements, cutoff=min((risks[at] for at in chosen), default=math.inf))
 
-    def _check(self, segments: Sequence[Segment], keys: Container[int] = ()) -> list[Evidence]:
-        return [self._check_one(segment, at in keys) for at, segment in enumerate(segments)]
+    def _check(
+        self, segments: Sequence[Segment], keys: Container[int] = (), copies: Container[int] = ()
+    ) -> list[Evidence]:
+        return [self._check_one(segment, at in keys, at in copies) for at, segment in enumerate(segments)]
 
-    def _check_one(self, segment: Segment, is_key: bool) -> Evidence:
+    def _check_one(self, segment: Segment, is_key: bool, among_copies: bool) -> Evidence:
         reason = skips.skip_reason(segment, self.options.include)
         if reason and reason != "no-words":
             return Evidence(segment, notes.skipped(reason))
-        if is_key:
-            return Evidence(segment, notes.SOURCE_IS_KEY)
         lists = self._lists_for(self._rules_for(segment.pair))
+        accepted = lists.accepted and lists.accepted.accepts(segment)
+        if among_copies and not accepted:
+            marked = segment.stage == "untranslated"
+            return Evidence(segment, notes.skipped("not-translated") if marked else notes.MOSTLY_COPIES)
         findings = tuple(run_checks(segment, lists.check_options))
         # A table cell in which 2.5 became 25 has no words, and must not slip through.
         if reason and all(finding.weight == "doubtful" for finding in findings):
             return Evidence(segment, notes.skipped(reason), findings)
-        if lists.accepted and lists.accepted.accepts(segment):
+        if accepted:
             return Evidence(segment, notes.skipped("accepted"), findings)
+        if is_key:
+            findings = tuple(each for each in findings if skips.holds_without_source(each, segment))
+            return Evidence(segment, notes.SOURCE_IS_KEY, findings)
         only_names = skips.is_copy(segment) and not any(
             map(str.isalpha, translatable(segment.source.prose, lists.check_options))
         )

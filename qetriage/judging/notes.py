@@ -43,13 +43,14 @@ _KINDS: dict[ErrorKind, str] = {
 }
 _SKIPS: dict[SkipReason, str] = {
     "locked": "locked, or not to be translated",
-    "human": "a person typed, edited, rejected or confirmed it",
+    "human": "a person typed, edited or confirmed it",
     "memory-match": "it came from a translation memory",
     "not-translated": "not translated yet",
     "no-words": "it has no words",
     "accepted": "it is on the accept list",
 }
 SOURCE_IS_KEY = Reason("no-words", "the source is a key, and no text to compare with")
+MOSTLY_COPIES = Reason("not-translated", "a copy of the source, in a file that is mostly copies")
 
 
 def skipped(reason: SkipReason) -> Reason:
@@ -60,6 +61,11 @@ def not_covered(language: str) -> Reason:
     if not language:
         return Reason("language-not-covered", "a language is not named; give --pair")
     return Reason("language-not-covered", f"the model does not cover {languages.name(language)}")
+
+
+def is_beyond_model(reason: Reason) -> bool:
+    """The segment is ours to judge, and only the rules can."""
+    return reason == SOURCE_IS_KEY or reason.id == "language-not-covered"
 
 
 def model_reasons(segment: Segment, estimate: Estimate, verdict: Verdict, rules: Rules) -> list[Reason]:
@@ -85,7 +91,7 @@ def model_reasons(segment: Segment, estimate: Estimate, verdict: Verdict, rules:
 def write_note(
     segment: Segment,
     verdict: Verdict,
-    estimate: Estimate,
+    estimate: Estimate | None,
     findings: Sequence[Finding],
     modelled: Sequence[Reason],
 ) -> str:
@@ -102,7 +108,7 @@ def write_note(
         note = _sentence("Fix", _first_few(findings))
     else:
         note = _sentence(_ACTIONS[opinion], from_model + _first_few(findings))
-        spans += estimate.spans
+        spans += estimate.spans if estimate else ()
     doubtful = _quotes(target, spans)
     return f"{note.removesuffix('.')}. Doubtful: {doubtful}" if doubtful else note
 

@@ -1,14 +1,15 @@
 """Which segments are not ours to judge, and why."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
-from qetriage.segment import TAG_MARK, Segment, SkipReason, Text
+from qetriage.checks.length import information
+from qetriage.segment import TAG_MARK, Finding, Segment, SkipReason, Text
 from qetriage.text import languages
 
 FEWEST_KEYS = 5
+SHORTEST_SENTENCE = 35
 
 _KEY = re.compile(r"[A-Za-z][A-Za-z0-9-]*+(?:[._:][A-Za-z0-9-]++)++")
 
@@ -33,21 +34,40 @@ def keyed(segments: Sequence[Segment]) -> set[int]:
     return {at for at in keys if segments[at].member in members}
 
 
-def copies_not_translated(segments: Sequence[Segment]) -> list[Segment]:
-    """Marks the copies in a file that is mostly copies: its tool put them there for want of a translation.
+def holds_without_source(finding: Finding, segment: Segment) -> bool:
+    """Whether the finding stands where the source is a key."""
+    if finding.id in ("chatter", "wrong-language"):
+        # A short one may be a label such as "Translation: on", or a language's own name.
+        return information(segment.target.prose) >= SHORTEST_SENTENCE
+    if finding.id == "loop":
+        return finding.weight == "worthless"  # the lighter ones go by the source's length
+    return finding.id in ("refusal", "too-long", "forbidden-term")
 
-    Each member of a package and each language pair counts as a file of its own.
+
+def mass_copies(segments: Sequence[Segment]) -> set[int]:
+    """The places of the copies in a file that is mostly copies, put there for want of a translation.
+
+    Each member of a package and each language pair counts as a file of its own. Copies that the file
+    accounts for say nothing about those that it does not.
     """
-    lead: Counter[object] = Counter()
-    for segment in segments:
-        if has_words(segment.source) and has_words(segment.target) and not segment.locked:
-            lead[segment.member, segment.pair] += 1 if is_copy(segment) else -1
-    return [
-        replace(segment, marked_as_copy=True)
-        if lead[segment.member, segment.pair] > 0 and not languages.copy_is_right(segment.pair)
-        else segment
-        for segment in segments
+    translated: Counter[object] = Counter()
+    copies, unexplained = defaultdict(list), defaultdict(list)
+    for at, segment in enumerate(segments):
+        if segment.locked or not (has_words(segment.source) and has_words(segment.target)):
+            continue
+        file = segment.member, segment.pair
+        if not is_copy(segment):
+            translated[file] += 1
+        elif not languages.copy_is_right(segment.pair):
+            if segment.marked_as_copy or segment.stage == "untranslated":
+                copies[file].append(at)
+            elif segment.origin in ("mt", "unknown"):
+                unexplained[file].append(at)
+    many = [places for file, places in unexplained.items() if len(places) > translated[file]]
+    many += [
+        places for file, places in copies.items() if len(places) + len(unexplained[file]) > translated[file]
     ]
+    return {at for places in many for at in places}
 
 
 def skip_reason(segment: Segment, include: Collection[str]) -> SkipReason | None:

@@ -27,7 +27,7 @@ def decide(evidence: Evidence, rules: Rules, chosen: bool | None = None) -> Judg
     """`chosen` says whether a budget picked the segment, and then stands in for the threshold of risk."""
     segment, estimate = evidence.segment, bounded_estimate(evidence)
     if estimate is None:
-        return _skipped(evidence)
+        return _by_rules_alone(evidence)
     findings = tuple(worst_first(evidence.findings))
     worst = findings[0].weight if findings else None
     risky = estimate.risk >= rules.flag_risk if chosen is None else chosen
@@ -78,11 +78,17 @@ def bounded_estimate(evidence: Evidence) -> Estimate | None:
     return estimate
 
 
-def _skipped(evidence: Evidence) -> Judgement:
-    reasons = [evidence.skip] if evidence.skip else []
-    if evidence.skip and evidence.skip.id == "language-not-covered":
-        reasons += (Reason(finding.id, finding.message) for finding in evidence.findings)
-    return Judgement(evidence.segment, Verdict.SKIPPED, reasons=tuple(reasons))
+def _by_rules_alone(evidence: Evidence) -> Judgement:
+    """A sure fault needs no model. Without one the segment is skipped, since rules cannot call it usable."""
+    segment, skip = evidence.segment, (evidence.skip,) if evidence.skip else ()
+    findings = tuple(worst_first(evidence.findings)) if any(map(notes.is_beyond_model, skip)) else ()
+    found = tuple(Reason(finding.id, finding.message) for finding in findings)
+    if not findings or findings[0].weight == "doubtful":
+        return Judgement(segment, Verdict.SKIPPED, reasons=skip + found)
+    verdict = Verdict.SCRATCH if findings[0].weight == "worthless" else Verdict.RETRANSLATE
+    spans = _without_overlaps([span for finding in findings for span in finding.spans])
+    note = notes.write_note(segment, verdict, None, findings, ())
+    return Judgement(segment, verdict, None, found + skip, spans, findings, note)
 
 
 def _at_most(estimate: Estimate, bound: Estimate) -> Estimate:

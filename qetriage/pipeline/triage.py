@@ -12,6 +12,7 @@ from qetriage.judging.judge import Judge, JudgedJob
 from qetriage.pipeline.clearing import clear_scratch, cleared_earlier
 from qetriage.pipeline.signature import signature
 from qetriage.report import Report, build_report, side_files
+from qetriage.report.wording import plural
 from qetriage.section import Section
 from qetriage.segment import Judgement
 from qetriage.settings import Settings
@@ -50,8 +51,10 @@ class Triage:
             job = retranslate(job, document, self.judge, self.settings.engine)
         if self.settings.clear_scratch:
             job = clear_scratch(job, document)
-        flagged = document.write(_edits(job), self.settings.states, keep_replacements=True)
+        edits = _edits(job)
+        flagged = document.write(edits, self.settings.states, keep_replacements=True)
         sections += (*job.sections, *guessed_languages(document.segments, job.judgements))
+        sections += _left_the_build(document.withdrawn(edits, self.settings.states))
         report = self._report(name, job, flagged, sections)
         return TriageResult(flagged, job.judgements, report, side_files(report, self.settings.report))
 
@@ -79,7 +82,23 @@ class Triage:
 
 def _edits(job: JudgedJob) -> dict[int, Edit]:
     return {
-        position: Edit(each.verdict, each.note, each.replacement.parts if each.replacement else None)
+        position: Edit(
+            each.verdict,
+            each.note,
+            each.replacement.parts if each.replacement else None,
+            only_a_doubt=not each.has_sure_fault,
+        )
         for position, each in enumerate(job.judgements)
         if each.replacement or each.verdict.flagged
     }
+
+
+def _left_the_build(count: int | None) -> list[Section]:
+    if count is None:
+        return []
+    sentence = (
+        f"{plural(count, 'string')} left the build: msgfmt leaves out entries that are fuzzy or empty."
+        if count
+        else "No string left the build: no live entry was made fuzzy."
+    )
+    return [Section("catalogue", "Catalogue", (sentence,), {"left_the_build": count})]

@@ -15,7 +15,7 @@ def correct(report: Report, ratings: Mapping[int, float]) -> Report:
     def recount(
         among: Callable[[Verdict], bool], fails: Callable[[float], bool], was: Interval | None
     ) -> Interval:
-        population = sum(count for verdict, count in summary.counts.items() if among(verdict))
+        population = sum(among(entry.verdict) for entry in report.segments if entry.risk is not None)
         outcomes = [fails(rating) for at, rating in ratings.items() if among(report.segments[at].verdict)]
         return audited_count(population, outcomes, was.expected if was else 0)
 
@@ -57,11 +57,11 @@ def _outside(claimed: Interval | None, audited: Interval) -> bool:
 
 def _rescaled_curve(summary: Summary, in_flags: float, missed: float) -> list[ReviewPoint]:
     """The model's curve, stretched to pass through the audited counts."""
-    at_flags = max(point.caught for point in summary.review_curve if point.segments <= summary.flagged)
+    at_flags = max(point.caught for point in summary.review_curve if point.segments <= summary.judged_flags)
     beyond = summary.review_curve[-1].caught - at_flags
 
     def caught(point: ReviewPoint) -> float:
-        if point.segments <= summary.flagged:
+        if point.segments <= summary.judged_flags:
             return in_flags * point.caught / (at_flags or 1)
         return in_flags + missed * (point.caught - at_flags) / (beyond or 1)
 

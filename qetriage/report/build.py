@@ -50,18 +50,18 @@ def build_report(
     options: ReportOptions = _DEFAULT_OPTIONS,
     recall: float | None = None,
     sections: Sequence[Section] = (),
-    doubts: Sequence[str] = (),
 ) -> Report:
-    """`recall` is the percentage that the flags were chosen to catch, and each doubt widens the intervals."""
+    """`recall` is the percentage that the flags were chosen to catch."""
     entries = list(map(_entry, judgements, kinds_of_work(judgements)))
     for section in sections:
         for position, data in section.segment_data.items():
             entries[position].details[section.key] = dict(data)
     section_data: dict[str, Any] = {section.key: dict(section.data) for section in sections}
+    doubts = [section.doubt for section in sections if section.doubt]
     summary = Summary(
         **_totals(entries, options),
         **_estimates(entries, judgements, load_profile(model_folder), doubts),
-        sure_faults=sum(map(_flagged_for_sure_fault, judgements)),
+        sure_faults=sum(each.has_sure_fault for each in judgements),
         wanted_recall=recall,
         **section_data,
     )
@@ -112,10 +112,6 @@ def _entry(judgement: Judgement, work: Work) -> ReportEntry:
     )
 
 
-def _flagged_for_sure_fault(judgement: Judgement) -> bool:
-    return judgement.verdict.flagged and any(finding.weight != "doubtful" for finding in judgement.findings)
-
-
 def _totals(entries: Sequence[ReportEntry], options: ReportOptions) -> dict[str, Any]:
     rows = quote(entries, options.weights)
     units = {
@@ -123,7 +119,10 @@ def _totals(entries: Sequence[ReportEntry], options: ReportOptions) -> dict[str,
         for language in {entry.source_language for entry in entries}
     }
     sizes = {verdict: [entry.words for entry in entries if entry.verdict is verdict] for verdict in Verdict}
+    unscored = [entry.words for entry in entries if entry.verdict.flagged and entry.risk is None]
     return {
+        "unscored": len(unscored),
+        "unscored_words": sum(unscored),
         "counts": {verdict: len(words) for verdict, words in sizes.items()},
         "words": {verdict: sum(words) for verdict, words in sizes.items()},
         "unit": " and ".join(sorted(units, reverse=True)) or "words",

@@ -96,6 +96,8 @@ class Summary(BaseModel, extra="allow"):
     words: dict[Verdict, int]
     unit: Literal["words", "characters", "words and characters"]
     skipped: dict[str, int]
+    unscored: int = 0  # flagged by a rule where the model cannot judge, and so outside every estimate
+    unscored_words: int = 0
     mean_score: float | None
     bad: Interval | None
     bad_flagged: Interval | None
@@ -114,12 +116,17 @@ class Summary(BaseModel, extra="allow"):
         return self.counts[Verdict.SCRATCH] + self.counts[Verdict.RETRANSLATE]
 
     @property
+    def judged_flags(self) -> int:
+        return self.flagged - self.unscored
+
+    @property
     def flagged_words(self) -> int:
-        return self.words[Verdict.SCRATCH] + self.words[Verdict.RETRANSLATE]
+        """Among the judged."""
+        return self.words[Verdict.SCRATCH] + self.words[Verdict.RETRANSLATE] - self.unscored_words
 
     @property
     def judged(self) -> int:
-        return sum(self.counts.values()) - self.counts[Verdict.SKIPPED]
+        return sum(self.counts.values()) - self.counts[Verdict.SKIPPED] - self.unscored
 
     @property
     def total_words(self) -> int:
@@ -127,7 +134,7 @@ class Summary(BaseModel, extra="allow"):
 
     @property
     def judged_words(self) -> int:
-        return self.total_words - self.words[Verdict.SKIPPED]
+        return self.total_words - self.words[Verdict.SKIPPED] - self.unscored_words
 
 
 class ShownSection(BaseModel):

@@ -91,12 +91,16 @@ def coverage(summary: Summary) -> str:
 
 def skipped(summary: Summary) -> str:
     parts = [f"{count:,} {_SKIPPED.get(reason, reason)}" for reason, count in summary.skipped.items()]
-    return f"Skipped, which does not mean clean: {', '.join(parts)}." if parts else ""
+    sentences = [f"Skipped, which does not mean clean: {', '.join(parts)}."] if parts else []
+    if summary.unscored:
+        sentences.append(f"Rules flagged {plural(summary.unscored, 'segment')} that the model cannot judge.")
+    return " ".join(sentences)
 
 
 def grade(summary: Summary) -> str:
     if summary.bad is None:
-        return "Nothing was judged, so there are no estimates"
+        cause = "Only rules could be applied" if summary.unscored else "Nothing was judged"
+        return f"{cause}, so there are no estimates"
     judged_grade = next(words for limit, words in _GRADES if summary.bad.expected / summary.judged < limit)
     if 2 * summary.judged_words < summary.total_words:
         return f"Most of this job was not judged. Of the rest: {judged_grade.replace(':', ',').lower()}"
@@ -104,10 +108,10 @@ def grade(summary: Summary) -> str:
 
 
 def claims(summary: Summary) -> list[Claim]:
-    unflagged = summary.judged - summary.flagged
+    unflagged = summary.judged - summary.judged_flags
     candidates = (
         ("Bad segments in all", summary.bad, summary.judged, "judged"),
-        ("Flags that are right", summary.bad_flagged, summary.flagged, "flagged"),
+        ("Flags that are right", summary.bad_flagged, summary.judged_flags, "flagged"),
         ("Bad segments missed", summary.bad_missed, unflagged, "not flagged"),
         (
             f"Called good, but under {GOOD_RATING}",
@@ -122,15 +126,15 @@ def claims(summary: Summary) -> list[Claim]:
 def flags(summary: Summary) -> str:
     if not summary.bad or not summary.bad_flagged:
         return ""
-    if not summary.flagged:
-        return "Nothing is flagged."
+    if not summary.judged_flags:
+        return "No judged segment is flagged." if summary.unscored else "Nothing is flagged."
     reviewed = percent(summary.flagged_words, summary.judged_words)
-    text = f"{plural(summary.flagged, 'segment')} flagged: {reviewed} of the judged {summary.unit}"
+    text = f"{plural(summary.judged_flags, 'segment')} flagged: {reviewed} of the judged {summary.unit}"
     if summary.bad.expected:
         caught = percent(summary.bad_flagged.expected, summary.bad.expected)
         text += f", holding about {caught} of the bad segments"
-    if summary.sure_faults:
-        text += f". A rule found a fault in {summary.sure_faults:,} of them, to be fixed whatever the rating"
+    if sure := summary.sure_faults - summary.unscored:
+        text += f". A rule found a fault in {sure:,} of them, to be fixed whatever the rating"
     return text + "."
 
 
@@ -139,8 +143,8 @@ def recall_cost(summary: Summary) -> str:
         return ""
     return (
         f"Aiming to catch {summary.wanted_recall:g}% of the bad segments costs {summary.flagged_words:,} "
-        f"{summary.unit} of review, and about {summary.flagged - summary.bad_flagged.expected:,.0f} "
-        f"of the {plural(summary.flagged, 'flag')} will be on segments that are not bad."
+        f"{summary.unit} of review, and about {summary.judged_flags - summary.bad_flagged.expected:,.0f} "
+        f"of the {plural(summary.judged_flags, 'flag')} will be on segments that are not bad."
     )
 
 

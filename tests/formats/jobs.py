@@ -167,14 +167,14 @@ def po_header(charset="UTF-8", language="de", plurals="nplurals=2; plural=(n != 
     )
 
 
-def po(rows):
+def po(rows, language="de"):
     entries = []
     for number, row in enumerate(rows, 1):
         source, target = (re.sub(r'(["\\])', r"\\\1", text).replace("*", "%s") for text in row[:2])
         flags = "#, c-format\n" if "*" in row.source else ""
         remark = f"#. {row.note}\n" if row.note else ""
         entries.append(f'\n{remark}#: bike.c:{number}\n{flags}msgid "{source}"\nmsgstr "{target}"\n')
-    return po_header() + "".join(entries)
+    return po_header(language=language) + "".join(entries)
 
 
 @dataclass(frozen=True)
@@ -252,3 +252,8 @@ def changed(data, old, new):
 
 def texts(data):
     return [(segment.source.raw, segment.target.raw) for segment in open_document(data).segments]
+
+
+def without_our_notes(data):
+    """As a tool that drops notes and comments saves a flagged XLIFF file."""
+    return re.sub(rb'<([\w:]+) [^<>]*="qetriage"[^<>]*>[^<]*</\1>', b"", data)

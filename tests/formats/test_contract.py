@@ -115,7 +115,8 @@ def test_strip_keeps_edited_text_and_tells_which_came_back_unchanged(form):
 
     returned = open_document(edit(flag(form.build(), BOTH)))
     assert returned.old_flags == {0: True, 1: False}
-    assert returned.write({}) == edit(form.build())
+    assert list(returned.drafts) == ([1] if form.name == "po" else [])
+    assert returned.write({}).replace(b"#, fuzzy\n", b"") == edit(form.build())
 
 
 @every_format

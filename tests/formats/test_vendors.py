@@ -40,10 +40,10 @@ def first(data):
     [
         (TRADOS, DRAFT, 'conf="Draft" origin="mt" percent="100"', "mt"),
         (TRADOS, DRAFT, 'conf="Draft" origin="interactive"', "human"),
-        (TRADOS, DRAFT, 'conf="RejectedTranslation" origin="mt"', "human"),
+        (TRADOS, DRAFT, 'conf="RejectedTranslation" origin="mt"', "mt"),
         (TRADOS, DRAFT, 'origin="auto-propagated"', "memory-match"),
         (TRADOS, DRAFT, 'percent="100"', "unknown"),
-        (MEMOQ, MACHINE, 'mq:status="Rejected"', "human"),
+        (MEMOQ, MACHINE, 'mq:status="Rejected"', "unknown"),
         (MEMOQ, MACHINE, 'mq:status="SomethingNew"', "human"),
         (MEMOQ, MACHINE, 'mq:status="PreTranslated"', "unknown"),
         (

@@ -58,7 +58,7 @@ def segmented(second=""):
         (unit(on_target='state="needs-translation"'), "unknown"),
         (unit('approved="yes"'), "human"),
         (unit(on_target='state="signed-off" state-qualifier="exact-match"'), "human"),
-        (unit(on_target='state-qualifier="rejected-grammar"'), "human"),
+        (unit(on_target='state-qualifier="rejected-grammar"'), "unknown"),
         (unit(on_target='state-qualifier="leveraged-mt"'), "mt"),
         (unit(on_target='state-qualifier="x-fuzzy-forward"'), "memory-match"),
         (unit(on_target='state-qualifier="x-manual-notrans"'), "locked"),

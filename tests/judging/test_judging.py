@@ -115,10 +115,10 @@ def test_each_skip_has_its_reason(here):
     assert result.data == data
 
 
-def test_a_language_that_is_not_covered_gets_no_score_but_its_faults_are_told():
+def test_a_language_that_is_not_covered_gets_no_score_but_its_faults_are_flagged():
     judgement = judged(("Take 5 mg.", "Tigu 50 mg."), SPLENDID, ("en", "kl"))
-    assert judgement.estimate is None
-    assert [reason.id for reason in judgement.reasons] == ["language-not-covered", "number-changed"]
+    assert (judgement.verdict, judgement.estimate) == ("retranslate", None)
+    assert [reason.id for reason in judgement.reasons] == ["number-changed", "language-not-covered"]
 
 
 def test_a_bare_number_is_judged_when_it_changed_or_an_engine_wrote_it():

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from qetriage.errors import InputError
@@ -18,6 +18,7 @@ class Edit:
     note: str
     target: Parts | None = None  # new content; [] clears
     replaced_earlier: bool = False  # the text in the file was put there by an earlier run
+    only_a_doubt: bool = False  # no rule names a fault
 
 
 class Document(ABC):
@@ -28,6 +29,8 @@ class Document(ABC):
     old_flags: Mapping[int, bool]  # segments that carried our flag: did the text come back unchanged?
     replacements: Mapping[int, Edit]  # targets that an earlier run replaced or cleared, untouched since
     has_flags: bool  # whether stripping changes anything
+    drafts: Collection[int] = ()  # flagged segments that stay out of the build after stripping
+    stray_states: Collection[int] = ()  # segments with a state such as we write, and no record to undo it
 
     def write(
         self, edits: Mapping[int, Edit], states: States = DEFAULT_STATES, *, keep_replacements: bool = False
@@ -51,6 +54,10 @@ class Document(ABC):
                 same = edit.verdict is earlier.verdict
                 chosen[position] = earlier if same else replace(edit, replaced_earlier=True)
         return self._write(chosen, states)
+
+    def withdrawn(self, edits: Mapping[int, Edit], states: States) -> int | None:
+        """How many strings these edits take out of a program's build. None if they touch no catalogue."""
+        return None
 
     def can_replace(self, position: int) -> bool:
         """Not where a person's work, comment or tracked change would be lost."""

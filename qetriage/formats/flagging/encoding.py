@@ -46,6 +46,12 @@ def to_utf8(data: bytes, encoding: str) -> bytes:
     raise InputError(f"its {encoding.upper()} text cannot be written back byte for byte; save it as UTF-8")
 
 
+def searchable(data: bytes) -> bytes:
+    """For a search for ASCII in bytes of any kind. Only a wide encoding needs converting."""
+    encoding = encoding_of(data)
+    return data if encoding == "utf-8" else data.decode(encoding, "replace").encode()
+
+
 def from_utf8(data: bytes, encoding: str) -> bytes:
     return data if encoding == "utf-8" else data.decode("utf-8").encode(encoding)
 

@@ -32,7 +32,7 @@ class FlagState(BaseModel):
     v2_sub_state: SubState = "qetriage:retranslate"
     trados: Literal["RejectedTranslation", "Draft"] = "RejectedTranslation"
     memoq: Literal["Rejected", "PartiallyEdited", "NotStarted", "MachineTranslated"] = "Rejected"
-    po_fuzzy: bool = True
+    po_fuzzy: bool | None = None  # None: only for a sure fault
 
 
 class ScratchState(FlagState):

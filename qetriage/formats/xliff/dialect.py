@@ -142,8 +142,22 @@ class UnitNoteDialect(Dialect):
         self.add_note(unit, self.write_states(slots, edits, states))
 
     def strip(self, unit: Element, slots: Sequence[Slot]) -> Found:
-        return self.restore_states(slots, remove_notes(self.notes(unit), self.note_containers, self.splices))
+        done = len(self.splices)
+        found = self.restore_states(slots, remove_notes(self.notes(unit), self.note_containers, self.splices))
+        ends = {change.end for change in self.splices[done:]}
+        for holder in self.our_qualified(unit):
+            removal = markup.set_attribute(holder, self.state_attributes[1], None)
+            self.splices += [cut for cut in removal if not ends & {cut.end, cut.end - 1}]
+        return found
+
+    def our_qualified(self, unit: Element) -> list[Element]:
+        """Elements with a qualifier that only we write. It goes even when its note has been dropped."""
+        return []
 
 
 def _settled_holders(slots: Sequence[Slot]) -> set[Element | None]:
-    return {slot.holder for slot in slots if slot.provenance.locked or slot.provenance.origin == "human"}
+    return {
+        slot.holder
+        for slot in slots
+        if slot.provenance.locked or slot.provenance.rejected or slot.provenance.origin == "human"
+    }

@@ -22,7 +22,7 @@ from qetriage.formats.xliff.reader import CHUNK, UnitReader, xml_start
 from qetriage.formats.xliff.slot import Slot
 from qetriage.formats.xliff.trados import Trados
 from qetriage.formats.xliff.tree import Element
-from qetriage.formats.xliff.v1 import Xliff1
+from qetriage.formats.xliff.v1 import FROM_SCRATCH, Xliff1
 from qetriage.formats.xliff.v2 import Xliff2
 from qetriage.segment import Pair, Parts, Segment
 from qetriage.text import languages, prose
@@ -66,24 +66,27 @@ class XliffDocument(Document):
         self._encoding = encoding_of(data, declared[1] if declared else None)
         self._limits, self._pair, self._member = limits, pair, member
         original = to_utf8(data, self._encoding)
-        limits.check_segments(max(original.count(b"</trans-unit>"), original.count(b"</segment>")))
-        splices, entries = self._find_flags(original)
+        splices, entries, strays = self._find_flags(original)
         self.has_flags = bool(splices)
         self._stripped = splice(original, splices)
-        self._read(LineCounter(original, splices), entries)
+        self._read(LineCounter(original, splices), entries, strays)
 
-    def _find_flags(self, data: bytes) -> tuple[list[Splice], dict[int, RecordEntry]]:
-        if AUTHOR.encode() not in data and OUR_COMMENT_IDS.encode() not in data:
-            return [], {}
+    def _find_flags(self, data: bytes) -> tuple[list[Splice], dict[int, RecordEntry], set[int]]:
+        if not any(sign.encode() in data for sign in (AUTHOR, OUR_COMMENT_IDS, FROM_SCRATCH)):
+            return [], {}, set()
         units = _Pass(data, self._limits)
         entries: dict[int, RecordEntry] = {}
+        strays: set[int] = set()
         for unit, dialect, slots, first in units:
-            for index, entry in dialect.strip(unit, slots):
+            found = dialect.strip(unit, slots)
+            for index, entry in found:
                 entries.setdefault(first + index, entry)
+            if not found:
+                strays.update(at for at, slot in enumerate(slots, first) if slot.provenance.may_be_our_flag)
         units.trados.finish_stripping(units.reader.root)
-        return self._spellable(units.splices), entries
+        return self._spellable(units.splices), entries, strays
 
-    def _read(self, lines: LineCounter, entries: Mapping[int, RecordEntry]) -> None:
+    def _read(self, lines: LineCounter, entries: Mapping[int, RecordEntry], strays: set[int]) -> None:
         segments: list[Segment] = []
         old_flags, replacements, vendor = {}, {}, ""
         self._unwritable = set()
@@ -101,8 +104,11 @@ class XliffDocument(Document):
                     old_flags[position] = unchanged
                 if replacement and not hands_off(segments[-1]):
                     replacements[position] = replacement
-                if not _has_room(slot):
+                if slot.provenance.rejected or not _has_room(slot):
                     self._unwritable.add(position)
+                if slot.provenance.may_be_our_flag:
+                    strays.add(position)
+        self.stray_states = strays
         self.segments, self.old_flags, self.replacements = segments, old_flags, replacements
         self.dialect = vendor or f"XLIFF {units.reader.root.get('version', '1.2').strip()[:8]}"
 
@@ -121,6 +127,9 @@ class XliffDocument(Document):
             engine=provenance.engine,
             locked=provenance.locked,
             marked_as_copy=provenance.untranslated and source.prose.split() == target.prose.split(),
+            stage=provenance.stage,
+            # One language on both sides is often a converter's default for the source.
+            source_assumed=not self._pair and pair.target in (pair.source, languages.primary(pair.source)),
             limit=slot.limit,
         )
 

@@ -12,7 +12,7 @@ from qetriage.formats.xliff.slot import Provenance, Slot
 from qetriage.formats.xliff.tree import MEMOQ, Element
 from qetriage.formats.xliff.v1 import Xliff1
 
-# Any other status, known or not, is a person's doing.
+# Any other status, known or not, is a person's doing, or a rejection.
 _UNTOUCHED = ("", "NotStarted", "PreTranslated", "AssembledFromFragments", "MachineTranslated")
 
 
@@ -63,7 +63,9 @@ def _read_status(unit: Element, provenance: Provenance) -> None:
     provenance.untranslated |= status == "NotStarted"
     if match and match.get("source").startswith("MT /"):
         provenance.engine = match.get("source").removeprefix("MT /").strip()
-    if status not in _UNTOUCHED:
+    if status == "Rejected":
+        provenance.rejected = provenance.like_our_flag = True
+    elif status not in _UNTOUCHED:
         provenance.learn("human")
     elif status == "MachineTranslated" or provenance.engine or (match and match.get("matchtype") == "1"):
         provenance.learn("mt")

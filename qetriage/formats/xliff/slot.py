@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from qetriage.formats.flagging import note
 from qetriage.formats.xliff.inline import read_parts
 from qetriage.formats.xliff.tree import Element
-from qetriage.segment import LengthLimit, Origin
+from qetriage.segment import LengthLimit, Origin, Stage
 
 
 @dataclass(slots=True)
@@ -16,7 +16,14 @@ class Provenance:
     engine: str = ""
     locked: bool = False
     untranslated: bool = False  # if the target equals the source, it is only a copy
+    stage: Stage = "unknown"
+    rejected: bool = False  # by a person, or by a flag that lost its note; it is judged, and keeps its state
+    like_our_flag: bool = False  # its state is one that a flag writes by default
     differs_from_mt: bool = False  # so a person edited it, unless we replaced it
+
+    @property
+    def may_be_our_flag(self) -> bool:
+        return self.like_our_flag and self.origin != "human" and not self.locked
 
     def copy(self) -> "Provenance":
         return replace(self)

@@ -7,7 +7,7 @@ from qetriage.formats.flagging import note
 from qetriage.formats.flagging.document import Edit
 from qetriage.formats.flagging.note import RecordEntry
 from qetriage.formats.flagging.splice import Splice, insertion
-from qetriage.formats.flagging.states import FlagState, States
+from qetriage.formats.flagging.states import DEFAULT_STATES, FlagState, States
 from qetriage.formats.xliff import markup
 from qetriage.formats.xliff.comments import (
     COMMENT_TIME,
@@ -90,7 +90,9 @@ class Trados(Dialect):
         provenance.learn(_ORIGINS.get(origin))
         if provenance.origin == "mt":
             provenance.engine = status.get("origin-system")
-        if status.get("conf") in self.confirmed or status.get("conf") in _REJECTED:
+        provenance.rejected |= status.get("conf") in _REJECTED
+        provenance.like_our_flag |= status.get("conf") == DEFAULT_STATES.retranslate.trados
+        if status.get("conf") in self.confirmed:
             provenance.learn("human")
         return provenance
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from qetriage.formats.flagging import note
 from qetriage.formats.flagging.note import RecordEntry, Remark
-from qetriage.formats.flagging.states import FlagState
+from qetriage.formats.flagging.states import DEFAULT_STATES, FlagState
 from qetriage.formats.xliff import markup, vendors
 from qetriage.formats.xliff.dialect import UnitNoteDialect
 from qetriage.formats.xliff.inline import is_protected, plain_text
@@ -24,6 +24,7 @@ CORE_CHILDREN = (
     "alt-trans",
 )
 CONFIRMED = frozenset({"final", "signed-off"})
+FROM_SCRATCH = DEFAULT_STATES.scratch.qualifier
 
 
 class Xliff1(UnitNoteDialect):
@@ -54,6 +55,12 @@ class Xliff1(UnitNoteDialect):
             state, qualifier = target.get("state").strip(), target.get("state-qualifier")
             provenance.untranslated = state == "new"
             vendors.read_qualifier(qualifier, provenance)
+            provenance.like_our_flag = qualifier in (DEFAULT_STATES.retranslate.qualifier, FROM_SCRATCH)
+            # Engines and flags write `needs-translation` too, and then say more in the qualifier.
+            if state == "translated" or state.startswith("needs-review"):
+                provenance.stage = "translated"
+            elif state == "needs-translation" and not qualifier:
+                provenance.stage = "untranslated"
             if state in CONFIRMED:
                 provenance.learn("human")
         if unit.get("approved") == "yes":
@@ -71,6 +78,9 @@ class Xliff1(UnitNoteDialect):
         """A reviewer's rejection has the same state as ours, and a reason of its own."""
         qualifier = holder.get("state-qualifier")
         return not qualifier.startswith("rejected-") or entry.wrote(1, qualifier)
+
+    def our_qualified(self, unit: Element) -> list[Element]:
+        return [target for target in unit.children("target") if target.get("state-qualifier") == FROM_SCRATCH]
 
     def notes(self, unit: Element) -> list[Element]:
         return unit.children("note")

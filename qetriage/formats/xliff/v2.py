@@ -7,7 +7,7 @@ from qetriage.formats.flagging import note
 from qetriage.formats.flagging.note import Remark
 from qetriage.formats.flagging.states import FlagState
 from qetriage.formats.xliff import markup, v1, vendors
-from qetriage.formats.xliff.dialect import Found, UnitNoteDialect
+from qetriage.formats.xliff.dialect import UnitNoteDialect
 from qetriage.formats.xliff.inline import is_protected, read_parts
 from qetriage.formats.xliff.slot import Provenance, Slot, with_distinct_keys
 from qetriage.formats.xliff.tree import Element
@@ -75,6 +75,11 @@ class Xliff2(UnitNoteDialect):
         states = {segment.get("state").strip(), target.get("state") if target else ""}
         if states & (self.confirmed | v1.CONFIRMED):
             provenance.learn("human")
+        provenance.like_our_flag = _has_our_sub_state(segment)
+        if "translated" in states:
+            provenance.stage = "translated"
+        elif "initial" in states and not segment.get("subState"):
+            provenance.stage = "untranslated"
         return provenance
 
     def flag_values(self, state: FlagState) -> tuple[str, ...]:
@@ -100,16 +105,12 @@ class Xliff2(UnitNoteDialect):
             before = list(takewhile(lambda child: child.name not in _AFTER_NOTES, unit.children()))
             self.splices.append(markup.add_child(unit, f"<{prefix}notes>{element}</{prefix}notes>", before))
 
-    def strip(self, unit: Element, slots: Sequence[Slot]) -> Found:
-        """A `subState` in our name goes even when its note has been dropped."""
-        done = len(self.splices)
-        found = super().strip(unit, slots)
-        ends = {change.end for change in self.splices[done:]}
-        for segment in unit.children("segment"):
-            if segment.get("subState").startswith(f"{note.AUTHOR}:"):
-                removal = markup.set_attribute(segment, "subState", None)
-                self.splices += [cut for cut in removal if not ends & {cut.end, cut.end - 1}]
-        return found
+    def our_qualified(self, unit: Element) -> list[Element]:
+        return list(filter(_has_our_sub_state, unit.children("segment")))
+
+
+def _has_our_sub_state(segment: Element) -> bool:
+    return segment.get("subState").startswith(f"{note.AUTHOR}:")
 
 
 def _limit(unit: Element) -> LengthLimit | None:

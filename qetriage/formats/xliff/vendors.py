@@ -13,9 +13,6 @@ _QUALIFIERS: dict[str, Origin] = {
     **dict.fromkeys(("exact-match", "id-match", "fuzzy-match", "tm-suggestion", "tm"), "memory-match"),
     **dict.fromkeys(("leveraged-tm", "leveraged-inherited", "leveraged-repository"), "memory-match"),
     **dict.fromkeys(("leveraged-glossary", "x-fuzzy-forward", "x-context-match"), "memory-match"),
-    **dict.fromkeys(
-        ("rejected-grammar", "rejected-inaccurate", "rejected-length", "rejected-spelling"), "human"
-    ),
 }
 _LOCKS = ("m:locked", "gs4tr:locked", "ax:locked", "other:locked")
 _WORLDSERVER_TYPES: dict[str, Origin] = {"machine_translation": "mt", "manual_translation": "human"}
@@ -49,6 +46,7 @@ def phrase_limit(unit: Element) -> LengthLimit | None:
 def read_qualifier(qualifier: str, provenance: Provenance) -> None:
     provenance.learn(_QUALIFIERS.get(qualifier))
     provenance.locked |= qualifier in LOCKING_QUALIFIERS
+    provenance.rejected |= qualifier.startswith("rejected-")
     provenance.untranslated |= qualifier == "x-no-match"  # TXLF
 
 
@@ -79,7 +77,8 @@ def _read_worldserver(status: Element, provenance: Provenance) -> None:
     if status.get("tm_origin") == "from_ws_tm" or status.get("match-quality") == "guaranteed":
         provenance.learn("memory-match")
     provenance.learn(_WORLDSERVER_TYPES.get(status.get("translation_type")))
-    if status.get("translation_status") in ("finished", "rejected"):
+    provenance.rejected |= status.get("translation_status") == "rejected"
+    if status.get("translation_status") == "finished":
         provenance.learn("human")
 
 

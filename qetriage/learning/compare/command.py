@@ -17,7 +17,7 @@ from qetriage.learning.rows import SENT_COLUMN
 from qetriage.pipeline.publish import write_atomically
 from qetriage.report import read_report
 from qetriage.report.schema import ReportEntry
-from qetriage.segment import Pair, Segment, Verdict
+from qetriage.segment import Pair, Segment
 from qetriage.system.terminal import describe, progress_bar
 from qetriage.tables import write_tsv
 from qetriage.text import languages
@@ -40,7 +40,7 @@ def compare_files(report: Path, returned: Path, out: Path) -> str:
             f"{returned}: has no translation of a segment that was judged, so nothing can be compared"
         )
     found = {place for each in matches for place in each.sent}
-    judged = {place for place, entry in enumerate(entries) if entry.verdict is not Verdict.SKIPPED}
+    judged = {place for place, entry in enumerate(entries) if entry.risk is not None}
     labels = _labels(outcomes)
     figures = {
         "schema": SCHEMA,
@@ -100,7 +100,7 @@ def _outcomes(
         for each in matches:
             sent = tuple(entries[place] for place in each.sent)
             parts = [segments[place].target.prose for place in each.returned]
-            if all(map(str.strip, parts)) and all(entry.verdict is not Verdict.SKIPPED for entry in sent):
+            if all(map(str.strip, parts)) and all(entry.risk is not None for entry in sent):
                 machine, edited = " ".join(map(_machine_text, sent)), " ".join(parts)
                 outcomes.append(ReturnedSegment(sent, machine, edited, edits(machine, edited)))
             advance(1)
