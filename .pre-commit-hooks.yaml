@@ -9,4 +9,4 @@
   name: no qetriage flag is left in a file
   entry: qetriage strip --check
   language: python
-  files: (?i)\.(xlf|xliff|sdlxliff|mqxliff|mxliff|txlf|po)$
+  files: (?i)\.(xlf|xliff|sdlxliff|mqxliff|mxliff|txlf|po|sdlppx|sdlrpx|mqxlz|xlz|wsxz|qe\..*(json|html|csv))$

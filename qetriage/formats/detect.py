@@ -1,5 +1,6 @@
 """Tells XLIFF, PO and packages apart."""
 
+from qetriage.formats.archive import is_archive
 from qetriage.formats.bilingual import BILINGUAL_SUFFIXES, open_bilingual
 from qetriage.formats.counting import count_segments
 from qetriage.formats.flagging.document import Document
@@ -14,7 +15,7 @@ SUFFIXES = (*BILINGUAL_SUFFIXES, ".sdlppx", ".sdlrpx", ".mqxlz", ".xlz", ".wsxz"
 def open_document(data: bytes, pair: Pair | None = None, limits: Limits = DEFAULT_LIMITS) -> Document:
     """`pair` overrides the languages that the file declares. Raises InputError."""
     limits.check_size(len(data))
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if is_archive(data):
         return Package(data, pair, limits)
     limits.check_segments(count_segments(data, limits))
     return open_bilingual(data, pair, limits)

@@ -1,33 +1,24 @@
-"""A zip of bilingual files: Trados and memoQ packages, and plain archives.
+"""A zip of bilingual files: Trados and memoQ packages, and plain archives."""
 
-Members are only ever read into memory and written into the new archive, so their names decide nothing.
-"""
-
-import io
 import re
-import shutil
-import struct
-import warnings
 import zipfile
-import zlib
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from qetriage.errors import InputError
+from qetriage.formats.archive import check_archive, open_archive, read_member, repack
 from qetriage.formats.bilingual import BILINGUAL_SUFFIXES, HEAD_BYTES, looks_like_xliff, open_bilingual
 from qetriage.formats.counting import count_segments
 from qetriage.formats.flagging.document import Document, Edit
-from qetriage.formats.flagging.limits import MEGABYTE, Limits
+from qetriage.formats.flagging.limits import Limits
 from qetriage.formats.flagging.states import States
 from qetriage.segment import Pair, Parts, Segment, Tag
 from qetriage.text import languages
 
 _SOURCE_LANGUAGE = re.compile(rb'\bSourceLanguageCode="([\w-]{1,40})"')
-_ENCRYPTED, _UTF8_NAME, _ZIP64_FIELD = 0x1, 0x800, 0x1
 _DEEPEST_PROJECT = 20
-_COPIED = ("compress_type", "comment", "create_system", "internal_attr", "external_attr", "file_size")
 
 
 class _Member(NamedTuple):
@@ -39,21 +30,19 @@ class _Member(NamedTuple):
 
 class Package(Document):
     def __init__(self, data: bytes, pair: Pair | None, limits: Limits) -> None:
-        self._data = data
+        self._data, self._limits = data, limits
         self._members: list[_Member] = []
         segments: list[Segment] = []
-        # Before zipfile lists them. Stored Office files have directory records too, hence the slack.
-        _check_members(data.count(b"PK\x01\x02") // 20, limits)
-        with _opened(data) as archive:
-            _check(archive, limits)
+        with open_archive(data, limits) as archive:
+            check_archive(archive, limits)
             members, count = _bilingual_members(archive, limits), 0
             for _, info in members:
-                count += count_segments(_read(archive, info, info.file_size), limits)
+                count += count_segments(read_member(archive, info, info.file_size), limits)
                 limits.check_segments(count)
             for index, info in members:
                 with _naming(info.filename):
                     document = open_bilingual(
-                        _read(archive, info, info.file_size), pair, limits, info.filename
+                        read_member(archive, info, info.file_size), pair, limits, info.filename
                     )
                 if not _is_source_copy(info, document):
                     self._members.append(_Member(index, info.filename, len(segments), document))
@@ -106,24 +95,15 @@ class Package(Document):
 
     def _write(self, edits: Mapping[int, Edit], states: States) -> bytes:
         shares = self._shares(edits)
-        with _opened(self._data) as archive:
+        with open_archive(self._data, self._limits) as archive:
             changed = {}
             for index, name, _, document in self._members:
                 info = archive.infolist()[index]
                 with _naming(name):
                     content = document.write(shares[index], states)
-                if content != _read(archive, info, info.file_size):
+                if content != read_member(archive, info, info.file_size):
                     changed[index] = content
-            return _repack(archive, changed) if changed else self._data
-
-
-@contextmanager
-def _opened(data: bytes) -> Iterator[zipfile.ZipFile]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            yield archive
-    except (zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, ValueError) as error:
-        raise InputError(f"the archive is damaged or cut off ({error}); copy or export it again") from None
+            return repack(archive, changed) if changed else self._data
 
 
 @contextmanager
@@ -134,32 +114,6 @@ def _naming(member: str) -> Iterator[None]:
         raise InputError(f"in {member!r}: {error}") from None
 
 
-def _check_members(count: int, limits: Limits) -> None:
-    if count > limits.members:
-        raise InputError(f"over the limit of {limits.members:,} files in an archive; split it")
-
-
-def _check(archive: zipfile.ZipFile, limits: Limits) -> None:
-    """The declared sizes can be trusted, because no member is ever read beyond its own."""
-    members = archive.infolist()
-    _check_members(len(members), limits)
-    if (size := sum(info.file_size for info in members)) > limits.unpacked_bytes:
-        raise InputError(
-            f"it unpacks to {size / MEGABYTE:,.0f} MB, over the limit of "
-            f"{limits.unpacked_bytes / MEGABYTE:,.0f} MB; unpack it and triage its bilingual files"
-        )
-    for info in members:
-        if info.flag_bits & _ENCRYPTED:
-            raise InputError("the archive has a password; unpack it and triage its bilingual files")
-        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError("the archive uses an unusual compression; pack it again as an ordinary zip")
-
-
-def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, size: int) -> bytes:
-    with archive.open(info) as member:
-        return member.read(size)
-
-
 def _folder(info: zipfile.ZipInfo) -> list[str]:
     return info.filename.replace("\\", "/").lower().split("/")[:-1]
 
@@ -168,7 +122,7 @@ def _bilingual_members(archive: zipfile.ZipFile, limits: Limits) -> list[tuple[i
     source_folders = set()
     for info in archive.infolist():
         if info.filename.lower().endswith(".sdlproj"):
-            project = _read(archive, info, min(info.file_size, limits.file_bytes))
+            project = read_member(archive, info, min(info.file_size, limits.file_bytes))
             source_folders |= {
                 (*_folder(info), code.decode().lower()) for code in _SOURCE_LANGUAGE.findall(project)
             }
@@ -184,7 +138,7 @@ def _bilingual_members(archive: zipfile.ZipFile, limits: Limits) -> list[tuple[i
         ):
             continue
         if info.filename.lower().endswith(BILINGUAL_SUFFIXES) or looks_like_xliff(
-            _read(archive, info, HEAD_BYTES)
+            read_member(archive, info, HEAD_BYTES)
         ):
             found.append((index, info))
     limits.check_size(sum(info.file_size for _, info in found))
@@ -205,47 +159,3 @@ def _is_monolingual(segment: Segment) -> bool:
     if segment.pair.target:
         return segment.pair.target == segment.pair.source
     return segment.target.prose.split() in ([], segment.source.prose.split())
-
-
-class _SameName(zipfile.ZipInfo):
-    """Keeps the bytes of a name that is in an old code page, which zipfile would garble as UTF-8."""
-
-    __slots__ = ("name_bytes", "name_flag")
-
-    def __init__(self, original: zipfile.ZipInfo) -> None:
-        super().__init__(original.filename, original.date_time)
-        for name in _COPIED:
-            setattr(self, name, getattr(original, name))
-        self.extra = _without_zip64(original.extra)
-        self.name_flag = original.flag_bits & _UTF8_NAME
-        self.name_bytes = original.orig_filename.encode("utf-8" if self.name_flag else "cp437")
-
-    def _encodeFilenameFlags(self) -> tuple[bytes, int]:
-        return self.name_bytes, self.flag_bits | self.name_flag
-
-
-def _without_zip64(extra: bytes) -> bytes:
-    """That field holds the member's old sizes."""
-    kept = b""
-    while len(extra) >= 4:
-        kind, size = struct.unpack_from("<HH", extra)
-        kept += b"" if kind == _ZIP64_FIELD else extra[: 4 + size]
-        extra = extra[4 + size :]
-    return kept
-
-
-def _repack(archive: zipfile.ZipFile, changed: Mapping[int, bytes]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as output, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Duplicate name")
-        output.comment = archive.comment
-        for index, info in enumerate(archive.infolist()):
-            entry = _SameName(info)
-            with output.open(entry, "w") as copy:
-                if index in changed:
-                    copy.write(changed[index])
-                else:
-                    with archive.open(info) as original:
-                        shutil.copyfileobj(original, copy)
-            entry.external_attr = info.external_attr  # zipfile makes up permissions where there were none
-    return packed.getvalue()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
-from qetriage.formats.flagging import note
+from qetriage.formats.flagging import carried_notes, note
 from qetriage.formats.flagging.document import Document, Edit, unverified
 from qetriage.formats.flagging.encoding import encoding_of, from_utf8, to_utf8, writable
 from qetriage.formats.flagging.limits import Limits
@@ -118,6 +118,9 @@ class PoDocument(Document):
             if not splices_give(flagged, self._find_flags(flagged)[0], plain):
                 raise unverified("stripping it would not give the input back")
         return from_utf8(flagged, self._encoding)
+
+    def without_carried_notes(self) -> bytes:
+        return from_utf8(carried_notes.out_of_po(self._stripped), self._encoding)
 
     def adopt(self, position: int, target: Parts) -> list[str | Tag] | None:
         """PO has no way to spell a character that its encoding lacks."""

@@ -59,6 +59,10 @@ class Document(ABC):
         """How many strings these edits take out of a program's build. None if they touch no catalogue."""
         return None
 
+    def without_carried_notes(self) -> bytes:
+        """Stripped, and also without the copies of our notes that other tools have put elsewhere."""
+        return self.write({})
+
     def can_replace(self, position: int) -> bool:
         """Not where a person's work, comment or tracked change would be lost."""
         return not self._hands_off(position)

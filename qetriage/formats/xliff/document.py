@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from lxml import etree
 
+from qetriage.formats.flagging import carried_notes
 from qetriage.formats.flagging.document import Document, Edit, hands_off, unverified
 from qetriage.formats.flagging.encoding import encoding_of, from_utf8, to_utf8, writable
 from qetriage.formats.flagging.limits import Limits
@@ -144,6 +145,11 @@ class XliffDocument(Document):
         if flagged is not plain and not splices_give(flagged, self._find_flags(flagged)[0], plain):
             raise unverified("stripping it would not give the input back")
         return from_utf8(flagged, self._encoding)
+
+    def without_carried_notes(self) -> bytes:
+        cleaned = carried_notes.out_of_xml(self._stripped, self._encoding)
+        _check_well_formed(cleaned)
+        return from_utf8(cleaned, self._encoding)
 
     def _with_targets(self, targets: Mapping[int, Parts]) -> bytes:
         if not targets:

@@ -59,7 +59,7 @@ class Xliff1(UnitNoteDialect):
             # Engines and flags write `needs-translation` too, and then say more in the qualifier.
             if state == "translated" or state.startswith("needs-review"):
                 provenance.stage = "translated"
-            elif state == "needs-translation" and not qualifier:
+            elif state in ("needs-translation", "needs-l10n") and not qualifier:
                 provenance.stage = "untranslated"
             if state in CONFIRMED:
                 provenance.learn("human")
