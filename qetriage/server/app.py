@@ -18,6 +18,7 @@ from qetriage.system.terminal import say
 
 # Requests take turns of this size, so an editor never waits for the whole of someone's batch.
 SEGMENTS_PER_TURN = 16
+SECONDS_FOR_A_REFUSED_BODY = 30
 
 
 class Health(BaseModel):
@@ -32,7 +33,13 @@ class Problem(BaseModel):
 
 def create_app(judge: Judge, token: str | None) -> FastAPI:
     # The framework's documentation pages load their scripts from the network.
-    app = FastAPI(title="qetriage", version=__version__, docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="qetriage",
+        version=__version__,
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
     app.add_middleware(_Gate, token=token)
     app.exception_handler(RequestValidationError)(_explain)
     ready = Health(status="ok", version=__version__, model=judge.estimator.name)
@@ -80,25 +87,42 @@ class _Gate:
         self._token = token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and (
-            refusal := refuse(scope["method"], Headers(scope=scope), self._token)
-        ):
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        app, exchange = self._app, _Exchange(receive, send)
+        if refusal := refuse(scope["method"], Headers(scope=scope), self._token):
             challenge = {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else None
-            await JSONResponse({"detail": refusal.message}, refusal.status, challenge)(scope, receive, send)
-        else:
-            await self._app(scope, _limited(receive), send)
+            app = JSONResponse({"detail": refusal.message}, refusal.status, challenge)
+        await app(scope, exchange.receive, exchange.send)
 
 
-def _limited(receive: Receive) -> Receive:
-    """A chunked body does not announce its size."""
-    received = 0
+class _Exchange:
+    """One request's body and its answer."""
 
-    async def receive_within_limit() -> Message:
-        nonlocal received
-        message = await receive()
-        received += len(message.get("body", b""))
-        if received > MAX_BODY_BYTES:
+    def __init__(self, receive: Receive, send: Send) -> None:
+        self._receive, self._send = receive, send
+        self._received, self._more = 0, True
+
+    async def receive(self) -> Message:
+        """A chunked body does not announce its size."""
+        message = await self._next()
+        self._received += len(message.get("body", b""))
+        if self._received > MAX_BODY_BYTES:
             raise HTTPException(*TOO_LARGE)
         return message
 
-    return receive_within_limit
+    async def send(self, message: Message) -> None:
+        """Most clients read no answer until they have sent all, so closing early breaks their pipe."""
+        if self._more and message["type"] == "http.response.body" and not message.get("more_body"):
+            await self._send({**message, "more_body": True})
+            with anyio.move_on_after(SECONDS_FOR_A_REFUSED_BODY):
+                while self._more:
+                    await self._next()
+            message = {"type": "http.response.body"}
+        await self._send(message)
+
+    async def _next(self) -> Message:
+        message = await self._receive()
+        self._more = message.get("more_body", False)
+        return message

@@ -125,6 +125,22 @@ def test_a_large_body_is_refused_whether_announced_or_not(server):
     assert server.request("POST", "/v1/score", iter([b" " * MAX_BODY_BYTES, b"{}"]))[0] == 413
 
 
+@pytest.mark.parametrize(
+    ("path", "headers", "chunked", "status"),
+    [
+        ("/v1/score", {}, False, 413),
+        ("/v1/score", {}, True, 413),
+        ("/v1/score", {"Origin": "null"}, False, 403),
+        ("/v1/score", {"Content-Type": "text/plain"}, True, 415),
+        ("/elsewhere", {}, True, 404),
+    ],
+)
+def test_a_client_that_sends_all_before_it_reads_gets_its_refusal(server, path, headers, chunked, status):
+    content = b" " * (20 * MAX_BODY_BYTES)
+    sent = iter([content]) if chunked else content
+    assert server.request("POST", path, sent, {"Connection": "close", **headers})[0] == status
+
+
 def test_no_text_is_logged(server):
     server.score(segment("Confidential merger", "Vertrauliche Fusion"))
     server.request("POST", "/v1/score?Confidential", body(segment(pair="Confidential")))
