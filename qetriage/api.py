@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from qetriage.segment import Judgement, Reason, Segment, Verdict
+from qetriage.system.libraries import explaining_missing_runtime
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class StrippedFile:
     unchanged: tuple[str, ...]  # the ids of flagged segments that came back as they were sent
 
 
+@explaining_missing_runtime()
 def triage_file(path: str | PathLike[str], out: str | PathLike[str], **settings: Any) -> TriagedFile:
     """Writes a flagged copy of one file, and its reports, into the folder `out`."""
     from qetriage.pipeline.factory import make_triage
@@ -45,10 +47,11 @@ def triage_file(path: str | PathLike[str], out: str | PathLike[str], **settings:
     from qetriage.settings import load_settings, settings_folder
 
     file = Path(path)
+    item = Input(file, file.parent)
     loaded = load_settings(settings_folder(file), settings)
-    refuse_clashes([Input(file, file.parent)], Path(out), loaded.reports)
+    refuse_clashes([item], Path(out), loaded.reports)
     result = make_triage(loaded).run(read_input(file), file.name)
-    published = publish(result, Path(out, file.name), loaded.reports)
+    published = publish(result, Path(out, file.name), loaded.reports, item.mode)
     page, report = published.side_files[files.PAGE], published.side_files[files.JSON]
     return TriagedFile(published.output, page, report, tuple(map(_scored, result.judgements)))
 
@@ -59,12 +62,14 @@ def strip_file(path: str | PathLike[str], out: str | PathLike[str]) -> StrippedF
     from qetriage.pipeline.stripping import strip
 
     file = Path(path)
-    refuse_clashes([Input(file, file.parent)], Path(out))
-    result = strip(file, Path(out, file.name))
+    item = Input(file, file.parent)
+    refuse_clashes([item], Path(out))
+    result = strip(item, Path(out, file.name))
     unchanged = tuple(segment.id for segment in result.unchanged)
-    return StrippedFile(result.published.output, result.flags_removed, unchanged)
+    return StrippedFile(Path(out, file.name), result.flags_removed, unchanged)
 
 
+@explaining_missing_runtime()
 def score_pairs(pairs: Iterable[tuple[str, str]], languages: str, **settings: Any) -> list[ScoredSegment]:
     """Judges each source and target. `languages` is a pair such as `en-de`."""
     from qetriage.pipeline.factory import make_judge

@@ -9,8 +9,8 @@ from benchmarks.reliability import figures
 from benchmarks.reliability.jobs import read_jobs
 from benchmarks.reliability.profiles import fit_profile
 from qetriage.estimator import SHIPPED, load_estimator
-from qetriage.pipeline.publish import write_atomically
 from qetriage.reliability.profile import FILE_NAME
+from qetriage.system.writing import OPEN_MODE, write_files
 
 
 def main() -> None:
@@ -31,7 +31,8 @@ def main() -> None:
     without = cache(partial(fit_profile, jobs, estimator.identity))
     profile = without("")
     if arguments.write:
-        write_atomically(estimator.folder / FILE_NAME, profile.model_dump_json(indent=1).encode() + b"\n")
+        data = profile.model_dump_json(indent=1).encode() + b"\n"
+        write_files({estimator.folder / FILE_NAME: data}, OPEN_MODE)
     print(f"{estimator.name} {estimator.identity}\nbad: {profile.bad}\nnot good: {profile.not_good}")
     figures.print_coverage(jobs, without)
     figures.print_flags(jobs)

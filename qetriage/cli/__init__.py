@@ -4,6 +4,7 @@ import typer
 
 from qetriage.cli import evaluate, feedback, pick, serve, triage, watch
 from qetriage.cli.common import run, show_version
+from qetriage.system.libraries import explaining_missing_runtime
 
 app = typer.Typer(
     help="Flag the worthless tail of machine-translated files, and say how far to trust the flags.",
@@ -26,7 +27,7 @@ for command in (
     pick.pick,
     serve.serve,
 ):
-    app.command()(command)
+    app.command()(explaining_missing_runtime()(command))
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ import typer
 from qetriage.cli.common import MODEL_OPTIONS, Flags, with_options
 from qetriage.errors import UsageError
 from qetriage.learning.baseline.choices import BASELINE, Learner, Remedy
+from qetriage.system.libraries import confine_matplotlib
 from qetriage.system.terminal import one_line, progress_bar, say
 
 LabelName = Annotated[str, typer.Option("--label", metavar="COLUMN", help="The column of human labels.")]
@@ -95,9 +96,11 @@ def evaluate(
         evaluation = work.evaluate(request, load_settings(None, flags), progress)
     _show(evaluation.figures, as_json)
     if plots:
+        confine_matplotlib()
         from qetriage.learning.evaluate.plots import write_plots
+        from qetriage.system.writing import mode_of
 
-        write_plots(evaluation, plots)
+        write_plots(evaluation, plots, mode_of(table))
 
 
 @with_options(MODEL_OPTIONS)

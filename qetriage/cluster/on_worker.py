@@ -12,6 +12,7 @@ from qetriage.errors import ModelError
 from qetriage.estimator import load_estimator
 from qetriage.estimator.estimating import Batch, ModelEstimator
 from qetriage.segment import Estimate
+from qetriage.system.libraries import explaining_missing_runtime
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,8 @@ async def admit(required: ModelRequirement, dask_worker: Any) -> str:
     if required.version != __version__:
         return f"it has qetriage {__version__}, not {required.version}; install the same version on both"
     try:
-        await asyncio.to_thread(_own_estimator, required)
+        with explaining_missing_runtime():
+            await asyncio.to_thread(_own_estimator, required)
     except (ModelError, OSError) as error:
         return str(error)
     await dask_worker.set_resources(**{required.resource: dask_worker.state.nthreads})

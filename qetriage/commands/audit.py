@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from qetriage.errors import InputError
-from qetriage.pipeline.publish import write_atomically
+from qetriage.pipeline.publish import audited_paths
 from qetriage.report import files, page, sheets
 from qetriage.report.audit import correct
 from qetriage.report.schema import Report, read_report
+from qetriage.system.writing import mode_of, write_files
 
 
 def audit_files(report_path: Path, ratings_path: Path) -> tuple[Report, list[Path]]:
@@ -17,10 +18,9 @@ def audit_files(report_path: Path, ratings_path: Path) -> tuple[Report, list[Pat
     if report.summary.audit:
         raise InputError(f"{report_path}: is already audited. Name the NAME.qe.json that triage wrote")
     corrected = correct(report, sheets.read_ratings(ratings_path, report))
-    contents = {".html": page.render(corrected), ".json": corrected.to_json()}
+    html, json, no_text = audited_paths(report_path)
+    contents = {html: page.render(corrected), json: corrected.to_json()}
     if files.NO_TEXT_PAGE in report.side_files_sha256:
-        contents[".no-text.html"] = page.render_without_text(corrected)
-    paths = [report_path.with_suffix(f".audited{suffix}") for suffix in contents]
-    for path, data in zip(paths, contents.values(), strict=True):
-        write_atomically(path, data)
-    return corrected, paths
+        contents[no_text] = page.render_without_text(corrected)
+    write_files(contents, mode_of(report_path, ratings_path))
+    return corrected, list(contents)

@@ -36,16 +36,18 @@ def triage_paths(paths: Sequence[Path], out: Path, flags: Mapping[str, Any]) -> 
             name = item.name
             with progress_bar(name.as_posix()) as progress:
                 result = triage.run(read_input(item.path), name.as_posix(), progress)
-            deliver(result, out / name, own.reports and own.reports / name.parent, gap=bool(done))
+            deliver(result, out / name, own.reports and own.reports / name.parent, item.mode, gap=bool(done))
             done.append(Ranked(result.report.name, result.report.summary))
     if len(done) > 1:
         show("\n" + terminal.ranking(done))
     return status.exit_code
 
 
-def deliver(result: TriageResult, destination: Path, reports: Path | None, *, gap: bool = False) -> None:
+def deliver(
+    result: TriageResult, destination: Path, reports: Path | None, mode: int, *, gap: bool = False
+) -> None:
     """Writes a result, and prints its summary and where it went."""
-    published = publish(result, destination, reports)
+    published = publish(result, destination, reports, mode)
     places = f"Flagged copy: {published.output}", f"Report: {published.side_files[files.PAGE]}"
     show("\n" * gap + "\n".join((terminal.summary(result.report), "", *map(one_line, places))))
     if published.notice:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from qetriage.errors import ModelError, UsageError
 from qetriage.segment import Segment
+from qetriage.system.libraries import explaining_missing_runtime
 from qetriage.system.terminal import describe, one_line, say, show
 
 FAILED = 1
@@ -31,7 +32,8 @@ class ExitStatus:
     @contextmanager
     def handling(self, path: Path) -> Iterator[None]:
         try:
-            yield
+            with explaining_missing_runtime():
+                yield
         except (ModelError, UsageError):
             raise
         except Exception as error:

@@ -18,14 +18,12 @@ def strip_paths(paths: Sequence[Path], out: Path) -> int:
     refuse_clashes(inputs, out)
     for item in inputs:
         with status.handling(item.path):
-            result = strip(item.path, out / item.name)
+            result = strip(item, out / item.name)
             for segment in result.unchanged:
                 message = f"segment {_number(segment)} was flagged and came back unchanged"
                 show(locate(item.path, segment, message))
             counts = f"flags removed: {result.flags_removed:,}, text unchanged: {len(result.unchanged):,}"
-            say(f"{result.published.output}: {counts}")
-            if result.published.notice:
-                say(result.published.notice)
+            say(f"{out / item.name}: {counts}")
     return status.exit_code
 
 

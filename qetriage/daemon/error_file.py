@@ -2,12 +2,13 @@
 
 import errno
 from contextlib import suppress
+from pathlib import Path
 
 from qetriage.daemon.layout import Folder
 from qetriage.daemon.ledger import printable
 from qetriage.daemon.protocol import Cause, Failure, Job
-from qetriage.pipeline.publish import write_atomically
 from qetriage.system.terminal import one_line
+from qetriage.system.writing import OPEN_MODE, write_files
 
 _RETRYING = "qetriage keeps trying, so there is no need to copy the file in again."
 _WHAT_TO_DO = {
@@ -30,6 +31,8 @@ _CAUSES = {
 
 def explain_os_error(error: OSError, *, writing: bool) -> str:
     cause = _CAUSES.get(error.errno or 0) or error.strerror or type(error).__name__
+    if writing and error.errno == errno.EBUSY and error.filename:
+        cause = f"{Path(error.filename).name} is open in another program, or protected"
     return f"the result cannot be written: {cause}" if writing else f"it cannot be read: {cause}"
 
 
@@ -46,7 +49,8 @@ def write_error_file(job: Job, failure: Failure, *, final: bool) -> None:
     paragraphs.append("This note is removed as soon as the file has been checked.")
     job.folder.make_destinations()
     text = "\n\n".join(one_line(printable(paragraph)) for paragraph in paragraphs) + "\n"
-    write_atomically(job.folder.error_file(job.name), text.encode("utf-8"))
+    mode = job.mode if failure.cause == Cause.BAD_FILE else OPEN_MODE  # only that reason may quote the file
+    write_files({job.folder.error_file(job.name): text.encode("utf-8")}, mode)
 
 
 def remove_error_file(folder: Folder, name: str) -> None:

@@ -9,7 +9,8 @@ from qetriage.daemon.layout import Folder
 from qetriage.daemon.ledger import FINISHED, UNFINISHED, Ledger, LedgerEntry, State
 from qetriage.daemon.protocol import Cause, Done, Failure, Job, Plain, TaskResult
 from qetriage.daemon.scan import STILL_ARRIVING, Scan, size_of
-from qetriage.pipeline.publish import recover, remove_leftovers
+from qetriage.pipeline.publish import recover
+from qetriage.system.writing import remove_leftovers
 
 MAX_CRASHES = 3
 ATTEMPTS_BEFORE_TELLING = 3

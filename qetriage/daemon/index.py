@@ -1,11 +1,15 @@
 """`index.html`: the jobs, worst first. It also tells a daemon on another machine that the folder is taken."""
 
 import hashlib
+import itertools
 import os
 import re
 import socket
+import stat
 import time
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,16 +17,18 @@ from jinja2 import Environment, PackageLoader
 
 from qetriage.daemon.error_file import explain_os_error
 from qetriage.daemon.file_queue import FileQueue
-from qetriage.daemon.layout import Folder
+from qetriage.daemon.layout import ERROR_SUFFIX, Folder
 from qetriage.daemon.ledger import UNFINISHED, Ledger, LedgerEntry, State, printable
 from qetriage.errors import QetriageError
-from qetriage.pipeline.publish import write_atomically
+from qetriage.pipeline.inputs import Input
 from qetriage.system.paths import cache_folder
+from qetriage.system.writing import OPEN_MODE, write_files
 
 JOBS_LISTED = 1000
 OTHERS_LISTED = 100
 SECONDS_BETWEEN_RENEWALS = 300
 CLAIM_SECONDS = 900
+PAGE_NAMES = ("index.html", "index.qe.html")
 BUSY_SHARE = 0.05  # of the daemon's time
 
 _CLAIM = re.compile(rb'<meta name="qetriage-owner" content="(\w+) (\w+) (\d{1,12})">')
@@ -44,6 +50,7 @@ class Index:
         self._problems: Mapping[Folder, str] = {}
         self._shown: object = None
         self._earliest = self._latest = 0.0
+        self._refuse_nested_daemons()
 
     def refresh(self, problems: Mapping[Folder, str]) -> None:
         started = time.monotonic()
@@ -62,28 +69,39 @@ class Index:
     def _write(self, *, running: bool) -> None:
         try:
             self._folder.make_destinations()
-            write_atomically(self._own_page(), printable(self._render(running)).encode("utf-8"))
+            write_files({self._own_page(): printable(self._render(running)).encode("utf-8")}, OPEN_MODE)
             self.problem = ""
         except OSError as error:
             self.problem = f"{self._folder.reports}: {explain_os_error(error, writing=True)}"
 
     def _own_page(self) -> Path:
         """A page that is not ours keeps its name."""
-        for path in (self._folder.reports / "index.html", self._folder.reports / "index.qe.html"):
-            if not path.exists():
+        for path in (self._folder.reports / name for name in PAGE_NAMES):
+            if not path.exists() or self._is_free_page(path):
                 break
-            with path.open("rb") as file:
-                claim = _CLAIM.search(file.read(1000))
-            if claim is None:
-                continue
-            machine, owner, until = (part.decode("ascii") for part in claim.groups())
-            if machine != self._machine and owner != self._owner and time.time() < int(until):
-                raise QetriageError(
-                    f"{path.parent}: a daemon of another machine or account writes here; stop that one, "
-                    f"or if it is dead, wait {CLAIM_SECONDS // 60} minutes or delete {path.name}"
-                )
-            break
         return path
+
+    def _refuse_nested_daemons(self) -> None:
+        for destination in {self._folder.out, self._folder.reports}:
+            below = (Path(folder) for folder, _, _ in os.walk(destination))
+            for folder, name in itertools.product([*destination.parents, *below], PAGE_NAMES):
+                with suppress(OSError):
+                    if (folder / name).is_file():
+                        self._is_free_page(folder / name)
+
+    def _is_free_page(self, path: Path) -> bool:
+        """Whether it is qetriage's. Raises if another daemon still claims it."""
+        with path.open("rb") as file:
+            claim = _CLAIM.search(file.read(1000))
+        if claim is None:
+            return False
+        machine, owner, until = (part.decode("ascii") for part in claim.groups())
+        if machine != self._machine and owner != self._owner and time.time() < int(until):
+            raise QetriageError(
+                f"{path.parent}: a daemon of another machine or account writes here; stop that one, "
+                f"or if it is dead, wait {CLAIM_SECONDS // 60} minutes or delete {path.name}"
+            )
+        return True
 
     def _render(self, running: bool) -> str:
         done = sorted(
@@ -105,7 +123,7 @@ class Index:
 
     def _rows(self, states: list[State], order: str, count: int) -> list[tuple[LedgerEntry, str]]:
         return [
-            (entry, f"{file_queue.folder.label}/{entry.name}".lstrip("/"))
+            (_fit_to_show(entry, file_queue.folder), f"{file_queue.folder.label}/{entry.name}".lstrip("/"))
             for state in states
             for file_queue in self._file_queues
             for entry in self._ledger.first(file_queue.id, state, order, count)
@@ -118,6 +136,16 @@ class Index:
             if path.is_relative_to(base)
             else path.as_uri()
         )
+
+
+def _fit_to_show(entry: LedgerEntry, folder: Folder) -> LedgerEntry:
+    """Why a file is bad may quote it, and this page is open to more people than the file may be."""
+    if entry.state not in (State.FAILED, State.RETRYING):
+        return entry
+    with suppress(OSError):
+        if Input(folder.root / entry.name, folder.root).mode & stat.S_IROTH:
+            return entry
+    return replace(entry, reason=f"the file is private; the reason goes into its {ERROR_SUFFIX} file")
 
 
 def _badness(entry: LedgerEntry) -> tuple[float, float]:

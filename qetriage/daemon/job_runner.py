@@ -30,6 +30,7 @@ from qetriage.pipeline.publish import Published, already_published, publish
 from qetriage.pipeline.triage import Triage, TriageResult
 from qetriage.report.files import PAGE
 from qetriage.settings import SETTINGS_FILE, load_settings, settings_folder
+from qetriage.system.libraries import explaining_missing_runtime
 from qetriage.system.terminal import Advance, describe
 
 _PACKAGE = Path(__file__).parents[1]
@@ -58,9 +59,8 @@ class JobRunner:
 
     def run(self, task: Task) -> TaskResult:
         try:
-            if isinstance(task, WarmUp):
-                return self._warm_up(task.folder.root)
-            return self._do(task)
+            with explaining_missing_runtime():
+                return self._warm_up(task.folder.root) if isinstance(task, WarmUp) else self._do(task)
         except _Changed:
             return Plain.CHANGED
         except Exception as error:
@@ -179,6 +179,6 @@ def _publish(job: Job, result: TriageResult) -> Published:
     # A result that was delivered but not recorded may since have been edited or moved. It is not made twice.
     published = None if job.requested else already_published(result, *place)
     if published is None or not (job.interrupted or published.output.exists()):
-        published = publish(result, *place)
+        published = publish(result, *place, job.mode)
     remove_error_file(job.folder, job.name)
     return published

@@ -1,7 +1,6 @@
 """Which folders are watched, and where the files of each result go."""
 
 import itertools
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,16 +9,13 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from qetriage.errors import UsageError
+from qetriage.system.places import Places, path_inside, real
 
 ERROR_SUFFIX = ".error.txt"
 
 
 def state_folder(named: Path | None) -> Path:
     return real(named or user_state_path("qetriage", appauthor=False))
-
-
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,13 +42,16 @@ class Folder:
 
 
 def lay_out(named: Sequence[Path], out: Path, reports: Path | None, state: Path) -> list[Folder]:
-    roots = list(dict.fromkeys(map(real, named)))
+    roots: list[Path] = []
+    for root in map(real, named):
+        if root not in Places(roots):
+            roots.append(root)
     out, reports = real(out), real(reports or out)
     for inner, outer in itertools.permutations(roots, 2):
-        if inner.is_relative_to(outer):
+        if path_inside(inner, outer):
             raise UsageError(f"{inner} is inside {outer}, which is watched with all its subfolders; name one")
     for root, (flag, place) in itertools.product(roots, (("--out", out), ("--reports", reports))):
-        if root.is_relative_to(place):
+        if path_inside(root, place):
             raise UsageError(
                 f"{flag} {place} is or holds the watched folder, so results could be taken for inputs; "
                 "name a folder beside it or inside it"

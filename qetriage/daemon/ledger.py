@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from qetriage.errors import QetriageError, UsageError
+from qetriage.system.places import Places
 
 SCHEMA_VERSION = 1
 LEDGER_FILE = "ledger.sqlite"
@@ -133,9 +134,19 @@ class Ledger:
         return self._database.execute(query, (os.fsencode(root),)).fetchone() is not None
 
     def folder_id(self, root: Path, out: Path) -> int:
-        """The same folder with another output folder is new work."""
+        """The same folder with another output folder is new work, but not under another spelling."""
         key = (os.fsencode(root), os.fsencode(out))
-        self._write("INSERT OR IGNORE INTO folders (root, out) VALUES (?, ?)", [key])
+        known = {
+            (row[0], row[1]): row[2] for row in self._database.execute("SELECT root, out, id FROM folders")
+        }
+        if key in known:
+            return known[key]
+        for spellings, folder in known.items():
+            old_root, old_out = (Path(os.fsdecode(spelling)) for spelling in spellings)
+            if old_root in Places([root]) and old_out in Places([out]):
+                self._write("UPDATE folders SET root = ?, out = ? WHERE id = ?", [(*key, folder)])
+                return folder
+        self._write("INSERT INTO folders (root, out) VALUES (?, ?)", [key])
         return self._database.execute("SELECT id FROM folders WHERE root = ? AND out = ?", key).fetchone()[0]
 
     def roots(self) -> dict[int, Path]:

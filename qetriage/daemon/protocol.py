@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from qetriage.daemon.layout import Folder
+from qetriage.pipeline.inputs import Input
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,10 @@ class Job:
     @property
     def path(self) -> Path:
         return self.folder.root / self.name
+
+    @property
+    def mode(self) -> int:
+        return Input(self.path, self.folder.root).mode
 
 
 Task = WarmUp | Job

@@ -12,6 +12,7 @@ from typing import Any
 from qetriage.daemon.layout import Folder
 from qetriage.pipeline.inputs import is_input_folder, is_input_name
 from qetriage.settings import SETTINGS_FILE, Settings, load_settings, settings_folder
+from qetriage.system.places import Places
 from qetriage.system.terminal import describe
 
 STILL_ARRIVING = "waiting until it stops changing"
@@ -36,7 +37,7 @@ class Listing:
 
 def list_folder(folder: Folder) -> Listing:
     """Raises OSError only for the folder itself."""
-    listing = Listing()
+    listing, ours = Listing(), Places(folder.ours)
     pending = [(str(folder.root), "")]
     while pending:
         place, prefix = pending.pop()
@@ -45,11 +46,7 @@ def list_folder(folder: Folder) -> Listing:
                 for entry in entries:
                     if not entry.is_dir(follow_symlinks=False):
                         _list_file(entry, prefix, listing)
-                    elif (
-                        is_input_folder(entry.name)
-                        and Path(entry) not in folder.ours
-                        and not _is_junction(entry)
-                    ):
+                    elif is_input_folder(entry.name) and Path(entry) not in ours and not _is_junction(entry):
                         pending.append((entry.path, f"{prefix}{entry.name}/"))
         except OSError as error:
             if not prefix:

@@ -10,10 +10,10 @@ from typing import Any
 
 from qetriage.daemon.claims import is_running
 from qetriage.daemon.heartbeat import FolderHeartbeat, Heartbeat, read_heartbeat
-from qetriage.daemon.layout import real
 from qetriage.daemon.ledger import FINISHED, UNFINISHED, Ledger, LedgerEntry, State, printable
 from qetriage.errors import InputError
 from qetriage.pipeline.inputs import is_input_folder, is_input_name
+from qetriage.system.places import path_inside, real
 
 FILES_LISTED = 200  # of each state in each folder
 SILENT_SECONDS = 60
@@ -163,18 +163,18 @@ def _place(path: Path) -> Path:
 
 def _entries_at(ledger: Ledger, watched: dict[int, Path], path: Path) -> list[LedgerEntry]:
     for folder, root in watched.items():
-        if path.is_relative_to(root):
-            name = path.relative_to(root).as_posix()
+        if inside := path_inside(path, root):
+            name = inside.as_posix()
             if entry := ledger.get(folder, name):
                 return [entry]
-            prefix = "" if path == root else f"{name}/"
+            prefix = f"{name}/" if inside.parts else ""
             return [entry for entry in ledger.entries(folder) if entry.name.startswith(prefix)]
     return []
 
 
 def _why_unknown(path: Path, watched: dict[int, Path]) -> str:
-    root = next((root for root in watched.values() if path.is_relative_to(root)), None)
-    if root is None:
+    inside = next(filter(None, (path_inside(path, root) for root in watched.values())), None)
+    if inside is None:
         return "it is not in a watched folder"
     if path.is_symlink():
         return "links are not followed; copy the file itself"
@@ -186,6 +186,6 @@ def _why_unknown(path: Path, watched: dict[int, Path]) -> str:
         return "it is not an ordinary file"
     if not is_input_name(path.name):
         return "by its name it is hidden, temporary or of a type that qetriage does not read"
-    if not all(map(is_input_folder, path.relative_to(root).parts[:-1])):
+    if not all(map(is_input_folder, inside.parts[:-1])):
         return "it is in a hidden or system folder"
     return "no scan has seen it yet, or it is in the daemon's own output"

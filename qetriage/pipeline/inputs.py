@@ -7,6 +7,8 @@ from pathlib import Path
 
 from qetriage.errors import InputError, UsageError
 from qetriage.formats import DEFAULT_LIMITS, SUFFIXES
+from qetriage.system.places import Places
+from qetriage.system.writing import mode_of
 
 Fail = Callable[[Path, Exception], None]
 
@@ -36,6 +38,15 @@ class Input:
         """Its path inside the output folder."""
         return self.path.relative_to(self.root)
 
+    @property
+    def mode(self) -> int:
+        """The permissions for its results. Whoever may not enter its subfolder gets none."""
+        mode = mode_of(self.path)
+        for subfolder in self.name.parents[:-1]:
+            allowed = (self.root / subfolder).stat().st_mode
+            mode &= 0o700 | (0o070 if allowed & 0o010 else 0) | (0o007 if allowed & 0o001 else 0)
+        return mode
+
 
 def is_input_name(name: str) -> bool:
     return name.lower().endswith(tuple(SUFFIXES)) and not name.startswith(_LITTER_PREFIXES)
@@ -47,7 +58,7 @@ def is_input_folder(name: str) -> bool:
 
 def find_inputs(paths: Iterable[Path], fail: Fail, leave_out: Iterable[Path | None] = ()) -> list[Input]:
     """A named file is taken whatever it is called. The folders in `leave_out` are not searched."""
-    results = {os.path.realpath(folder) for folder in leave_out if folder}
+    results = Places(filter(None, leave_out))
     found: dict[tuple[str, Path], Input] = {}
     for path in paths:
         if not os.path.isdir(path):  # noqa: PTH112, which unlike Path.is_dir never raises
@@ -59,12 +70,10 @@ def find_inputs(paths: Iterable[Path], fail: Fail, leave_out: Iterable[Path | No
     return list(found.values())
 
 
-def _walk(root: Path, results: set[str], fail: Fail) -> Iterator[Path]:
+def _walk(root: Path, results: Places, fail: Fail) -> Iterator[Path]:
     for folder, folders, files in os.walk(root, onerror=lambda error: fail(Path(error.filename), error)):
         folders[:] = sorted(
-            name
-            for name in folders
-            if is_input_folder(name) and os.path.realpath(Path(folder, name)) not in results
+            name for name in folders if is_input_folder(name) and Path(folder, name) not in results
         )
         paths = (Path(folder, name) for name in sorted(files) if is_input_name(name))
         # A pipe would be waited on for ever. A broken link is kept, to be reported.
@@ -75,7 +84,7 @@ def refuse_clashes(inputs: Sequence[Input], out: Path, reports: Path | None = No
     for folder in filter(None, (out, reports)):
         if blocker := next((p for p in (folder, *folder.parents) if p.exists() and not p.is_dir()), None):
             raise UsageError(f"{blocker} is a file, and results go into a folder; name another")
-    real_inputs = {os.path.normcase(os.path.realpath(item.path)) for item in inputs}
+    input_files = Places(item.path for item in inputs)
     # Letter case is ignored, since the results may be on, or be sent to, a disk that ignores it.
     by_name: dict[str, Input] = {}
     for item in inputs:
@@ -86,15 +95,8 @@ def refuse_clashes(inputs: Sequence[Input], out: Path, reports: Path | None = No
                 f"{first.path} and {item.path} would both be written to {output}; "
                 "name the folder above them, or run them one at a time with another --out"
             )
-        if os.path.normcase(os.path.realpath(output)) in real_inputs or _same_file(output, item.path):
+        if output in input_files:
             raise UsageError(f"{output} is an input, and inputs are never changed; choose another --out")
-
-
-def _same_file(one: Path, other: Path) -> bool:
-    try:
-        return one.samefile(other)
-    except OSError:
-        return False
 
 
 def read_input(path: Path) -> bytes:

@@ -1,8 +1,8 @@
-"""Putting results on disk: whole or not at all, and never over someone's edits.
+"""Putting results on disk: whole or not at all, and never over someone's edits or another job's result.
 
-Every file of a result is first written under a temporary name, the output first and the JSON report
-last. They are then renamed in the same order. So a staged report without a staged output means that a
-run was killed while renaming, and the next run finishes that before it looks for edits.
+Every file of a result is first staged, the output first and the JSON report last. They are then
+committed in the same order. So a staged report without a staged output means that a run was killed
+while committing, and the next run finishes that before it looks for edits.
 """
 
 import hashlib
@@ -10,155 +10,173 @@ import itertools
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple
 
-from filelock import FileLock
-
+from qetriage.pipeline.same_job import Line, is_same_job
+from qetriage.pipeline.triage import TriageResult
 from qetriage.report import files
-from qetriage.system.paths import cache_folder
+from qetriage.system.writing import (
+    alone_with,
+    commit,
+    discard,
+    patiently,
+    replace_files,
+    restrict,
+    stage,
+    staged,
+    wait_until_closed,
+    write_files,
+)
 
 SIDE_SUFFIXES = (files.PAGE, files.NO_TEXT_PAGE, files.WORKLIST, files.AUDIT_SHEET, files.JSON)
-STAGED_PATTERN = ".qetriage-*.tmp"
+_EDITED = "someone may have edited it"
+_ANOTHER_JOB = "it belongs to another job"
 
 
-class Publishable(Protocol):
-    @property
-    def data(self) -> bytes: ...
+class Kept(NamedTuple):
+    """A file that was left alone, so that the result went beside it."""
 
-    @property
-    def side_files(self) -> Mapping[str, bytes]: ...
+    path: Path
+    why: str
 
 
 @dataclass(frozen=True, slots=True)
 class Published:
     output: Path
     side_files: Mapping[str, Path]  # by suffix
-    edited: Path | None = None  # the file that was left alone, so that the result went beside it
+    kept: Kept | None = None
 
     @property
     def notice(self) -> str:
-        if self.edited is None:
+        if self.kept is None:
             return ""
-        return f"{self.edited}: kept, since someone may have edited it; the new result is {self.output}"
+        return f"{self.kept.path}: kept, since {self.kept.why}; the new result is {self.output}"
 
 
-def publish(result: Publishable, destination: Path, reports: Path | None = None) -> Published:
+class _Record(NamedTuple):
+    """What a JSON report on disk says of its result."""
+
+    hashes: Mapping[str, object]  # by suffix, the output's being empty
+    lines: set[Line]
+
+
+def publish(result: TriageResult, destination: Path, reports: Path | None, mode: int) -> Published:
     """The side files go into the folder `reports`, or else beside the output."""
-    first_edited = None
-    with _alone_with(destination):
+    first_kept = None
+    with alone_with(destination):
         for output in _names_beside(destination):
-            sides = _side_paths(output, reports) if result.side_files else {}
-            edited = _publish_as(result, output, sides)
-            if edited is None:
+            sides = _side_paths(output, reports)
+            kept = _publish_as(result, output, sides, mode)
+            if kept is None:
                 break
-            first_edited = first_edited or edited
-    return Published(output, {suffix: sides[suffix] for suffix in result.side_files}, first_edited)
+            first_kept = first_kept or kept
+    return Published(output, {suffix: sides[suffix] for suffix in result.side_files}, first_kept)
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    with _alone_with(path):
-        _replace(path, data)
+    write_files({path: data}, 0o600)
 
 
-def remove_leftovers(path: Path) -> None:
-    """Clear what a killed `write_atomically` left."""
-    with _alone_with(path):
-        _discard(path)
-
-
-def recover(destination: Path, reports: Path | None = None) -> None:
+def recover(destination: Path, reports: Path | None) -> None:
     """Finish or undo what a killed run began for `destination`, when nothing new is to be published."""
-    with _alone_with(destination):
+    with alone_with(destination):
         for output in _names_in_use(destination, reports):
             _finish_interrupted(output, _side_paths(output, reports))
 
 
-def already_published(
-    result: Publishable, destination: Path, reports: Path | None = None
-) -> Published | None:
+def already_published(result: TriageResult, destination: Path, reports: Path | None) -> Published | None:
     """Where this very result went, whatever has become of the output since."""
     for output in _names_in_use(destination, reports):
         sides = _side_paths(output, reports)
         if _has(sides[files.JSON], result.side_files[files.JSON]):
             written = {suffix: sides[suffix] for suffix in result.side_files}
-            return Published(output, written, None if output == destination else destination)
+            kept = None if output == destination else Kept(destination, "it was there first")
+            return Published(output, written, kept)
     return None
 
 
-def _publish_as(result: Publishable, output: Path, sides: Mapping[str, Path]) -> Path | None:
-    """Write the result under these names, unless that would lose the edited file that is returned."""
+def audited_paths(report: Path) -> list[Path]:
+    """Where `audit` puts the page, the JSON and the page without text for this JSON report."""
+    return [report.with_suffix(f".audited{suffix}") for suffix in (".html", ".json", ".no-text.html")]
+
+
+def _publish_as(result: TriageResult, output: Path, sides: Mapping[str, Path], mode: int) -> Kept | None:
+    """Write the result under these names, unless that would lose the file that is returned."""
     _finish_interrupted(output, sides)
+    report = sides[files.JSON]
     contents = {output: result.data} | {
         path: result.side_files[suffix] for suffix, path in sides.items() if suffix in result.side_files
     }
-    if sides and _has(sides[files.JSON], result.side_files[files.JSON]):
-        # The same result again, so a sheet that someone filled in still belongs to it.
+    if _has(report, contents[report]):
+        # The same result again, so a sheet that someone filled in still belongs to it, as does an audit.
         if not _replaceable(output, _hash(result.data)):
-            return output
-        for path, data in contents.items():
-            if not path.exists():
-                _replace(path, data)
+            return Kept(output, _EDITED)
+        replace_files({path: data for path, data in contents.items() if not path.exists()}, mode)
+        for path in contents:
+            restrict(path, mode)
         return None
-    if edited := _edited(result, output, sides):
+    earlier = _read_record(report)
+    lines = (Line(entry.source, entry.target, entry.target_language) for entry in result.report.segments)
+    if not is_same_job(earlier.lines, lines):
+        return Kept(output if output.exists() else report, _ANOTHER_JOB)
+    if edited := _edited(result, output, sides, earlier):
         return edited
     try:
-        for path, data in contents.items():
-            _stage(path, data)
-        # Staging a large result on a share takes long enough for someone to press Save.
-        if edited := _edited(result, output, sides):
+        stage(contents, mode)
+        wait_until_closed([output, *sides.values(), *audited_paths(report)])
+        # Staging a large result on a share, or waiting, takes long enough for someone to press Save.
+        if edited := _edited(result, output, sides, earlier):
             return edited
-        _commit(output)
+        commit([output, *_changing_sides(sides, earlier)])
     finally:
-        if _staged(output).exists():
-            _discard(*reversed(contents))
-    _commit_sides(sides)
+        discard(*reversed(contents))
     return None
 
 
 def _finish_interrupted(output: Path, sides: Mapping[str, Path]) -> None:
-    if sides and not _staged(output).exists() and _recorded_hashes(_staged(sides[files.JSON])):
-        _commit_sides(sides)
-    _discard(*reversed([output, *sides.values()]))
+    report = sides[files.JSON]
+    if not staged(output).exists() and _read_record(staged(report)).hashes:
+        changing = _changing_sides(sides, _read_record(report))
+        wait_until_closed(changing)
+        commit(changing)
+    discard(*reversed([output, *sides.values()]))
 
 
-def _commit_sides(sides: Mapping[str, Path]) -> None:
-    """A side file of the earlier result that the new one lacks would mislead, so it goes."""
-    if not sides:
-        return
-    old, new = _recorded_hashes(sides[files.JSON]), _recorded_hashes(_staged(sides[files.JSON]))
+def _changing_sides(sides: Mapping[str, Path], earlier: _Record) -> list[Path]:
+    """A side file that the new result lacks would mislead, so it goes, and so does the earlier audit."""
+    report = sides[files.JSON]
+    old, new = earlier.hashes, _read_record(staged(report)).hashes
+    changing = [path for path in audited_paths(report) if path.is_file()]
     for suffix, path in sides.items():
         if _is_sheet(path) and not _replaceable(path, old.get(suffix), new.get(suffix)):
-            _discard(path)
-        elif _staged(path).exists():
-            _commit(path)
-        elif suffix not in new and _replaceable(path, old.get(suffix)):
-            path.unlink(missing_ok=True)
+            continue
+        if staged(path).exists() or (suffix not in new and _replaceable(path, old.get(suffix))):
+            changing.append(path)
+    return changing
 
 
-def _edited(result: Publishable, output: Path, sides: Mapping[str, Path]) -> Path | None:
-    recorded = _recorded_hashes(sides[files.JSON]) if sides else {}
-    if not _replaceable(output, _hash(result.data), recorded.get("")):
-        return output
+def _edited(result: TriageResult, output: Path, sides: Mapping[str, Path], earlier: _Record) -> Kept | None:
+    if not _replaceable(output, _hash(result.data), earlier.hashes.get("")):
+        return Kept(output, _EDITED)
     for suffix, path in sides.items():
         if _is_sheet(path) and not _replaceable(
-            path, _hash(result.side_files.get(suffix, b"")), recorded.get(suffix)
+            path, _hash(result.side_files.get(suffix, b"")), earlier.hashes.get(suffix)
         ):
-            return path
+            return Kept(path, _EDITED)
     return None
 
 
 def _replaceable(path: Path, *ours: object) -> bool:
     if not path.is_file():
         return not os.path.lexists(path)
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() in ours
+    return _hash(patiently(path.read_bytes, path)) in ours
 
 
 def _has(path: Path, data: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+    return path.is_file() and path.stat().st_size == len(data) and patiently(path.read_bytes, path) == data
 
 
 def _is_sheet(path: Path) -> bool:
@@ -166,13 +184,16 @@ def _is_sheet(path: Path) -> bool:
     return path.suffix == ".csv"
 
 
-def _recorded_hashes(report: Path) -> dict[str, object]:
-    """By suffix, the output's being empty. A report that is missing or broken vouches for no file."""
+def _read_record(report: Path) -> _Record:
+    """A report that is missing or broken vouches for no file."""
     if report.is_file():
         with suppress(ValueError, RecursionError, LookupError, TypeError):
-            content = json.loads(report.read_bytes())
-            return {"": content["output_sha256"], **content.get("side_files_sha256", {})}
-    return {}
+            content = json.loads(patiently(report.read_bytes, report))
+            return _Record(
+                {"": content["output_sha256"], **content.get("side_files_sha256", {})},
+                {Line(*(str(entry[field]) for field in Line._fields)) for entry in content["segments"]},
+            )
+    return _Record({}, set())
 
 
 def _names_beside(path: Path) -> Iterator[Path]:
@@ -196,54 +217,3 @@ def _side_paths(output: Path, reports: Path | None) -> dict[str, Path]:
 
 def _hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
-
-
-def _staged(path: Path) -> Path:
-    """Always the same name, so that the next run finds what a killed one left."""
-    return path.with_name(STAGED_PATTERN.replace("*", _hash(os.fsencode(path.name))[:16]))
-
-
-@contextmanager
-def _alone_with(path: Path) -> Iterator[None]:
-    """The lock is on the local disk, to leave no litter among the results. Outputs share 256 of them."""
-    locks = cache_folder() / "locks"
-    locks.mkdir(parents=True, exist_ok=True)
-    with FileLock(locks / f"{_hash(os.fsencode(path.name.casefold()))[:2]}.lock"):
-        yield
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    """The temporary name means nothing to the user."""
-    try:
-        yield
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
-
-
-def _replace(path: Path, data: bytes) -> None:
-    try:
-        _stage(path, data)
-        _commit(path)
-    finally:
-        _discard(path)
-
-
-def _stage(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    _discard(path)
-    with _blaming(path), _staged(path).open("xb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _commit(path: Path) -> None:
-    with _blaming(path):
-        _staged(path).replace(path)
-
-
-def _discard(*paths: Path) -> None:
-    for path in paths:
-        with suppress(FileNotFoundError, NotADirectoryError):
-            _staged(path).unlink()

@@ -1,30 +1,23 @@
 """Takes our flags out of a file. It needs no model and no settings."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from qetriage.formats import open_document
-from qetriage.pipeline.inputs import read_input
-from qetriage.pipeline.publish import Published, publish
+from qetriage.pipeline.delivery import write_clean_copy
+from qetriage.pipeline.inputs import Input, read_input
 from qetriage.segment import Segment
 
 
 @dataclass(frozen=True, slots=True)
 class StripResult:
-    published: Published
     flags_removed: int
     unchanged: Sequence[Segment]  # flagged, and not edited since
 
 
-@dataclass(frozen=True, slots=True)
-class _CleanCopy:
-    data: bytes
-    side_files: Mapping[str, bytes] = field(default_factory=dict)
-
-
-def strip(path: Path, destination: Path) -> StripResult:
-    document = open_document(read_input(path))
-    published = publish(_CleanCopy(document.write({})), destination)
+def strip(item: Input, destination: Path) -> StripResult:
+    document = open_document(read_input(item.path))
+    write_clean_copy(document.write({}), document, destination, item.mode)
     unchanged = [document.segments[at] for at, same in sorted(document.old_flags.items()) if same]
-    return StripResult(published, len(document.old_flags), unchanged)
+    return StripResult(len(document.old_flags), unchanged)

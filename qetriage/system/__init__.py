@@ -1,1 +1,1 @@
-"""The machine around us: its terminal, folders, cores, addresses and cache."""
+"""The machine around us: its terminal, files, cores, addresses, libraries and cache."""

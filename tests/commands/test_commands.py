@@ -80,10 +80,9 @@ def test_our_own_output_comes_out_the_same(qetriage, here):
 def test_an_edited_output_is_kept_and_we_say_so(qetriage, here):
     write(here / "job.xlf", JOB)
     write(here / "out" / "job.xlf", "a day's work")
-    for command in ("triage", "strip"):
-        ran = qetriage(command, "job.xlf", "--out", "out")
-        assert ran.code == 0 and "job.qe-new" in ran.err
-        assert (here / "out" / "job.xlf").read_text(encoding="utf-8") == "a day's work"
+    ran = qetriage("triage", "job.xlf", "--out", "out")
+    assert ran.code == 0 and "job.qe-new" in ran.err
+    assert (here / "out" / "job.xlf").read_text(encoding="utf-8") == "a day's work"
 
 
 @pytest.mark.parametrize(

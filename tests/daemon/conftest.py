@@ -1,5 +1,7 @@
 import itertools
+import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,7 +37,7 @@ class Daemon(Watched):
 
     def start(self, *options, folders=()):
         env = {
-            "PYTHONPATH": str(Path(__file__).with_name("faults")),
+            "PYTHONPATH": os.pathsep.join([str(Path(__file__).with_name("faults")), *sys.path]),
             "QETRIAGE_TEST_FAULTS": str(self.home / "faults"),
             "QETRIAGE_CONFIG": str(self.home / "config.toml"),
         }

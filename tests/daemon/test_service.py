@@ -144,7 +144,7 @@ def test_the_log_holds_no_text_even_when_a_fault_quotes_it(daemon):
     daemon.drop("good.xlf")
     daemon.drop("bad.xlf", made_job(5).replace(b"<target>", b"<target>&Regionalrat;"))
     daemon.start()
-    assert "ValueError in publish.py" in daemon.until_state(faulty, "failed")["reason"]
+    assert "ValueError in writing.py" in daemon.until_state(faulty, "failed")["reason"]
     daemon.until(lambda status: not status["backlog"])
     daemon.stop()
     log = daemon.log.read_text(encoding="utf-8")

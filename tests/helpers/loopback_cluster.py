@@ -23,7 +23,7 @@ class LoopbackCluster:
         self.client = Client(self.address, timeout=180, set_as_default=False)
 
     def start_worker(self, name: str, **environment: str) -> subprocess.Popen[bytes]:
-        options = ("--nthreads", "1", "--no-nanny", "--name", name, "--local-directory", str(self._home))
+        options = ("--nthreads", "1", "--no-nanny", "--name", name)
         return self._dask(
             "worker", self.address, "--dashboard-address", "127.0.0.1:0", *options, **environment
         )
@@ -54,6 +54,7 @@ class LoopbackCluster:
 
     def _dask(self, *arguments: str, **environment: str) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
+        environment["DASK_TEMPORARY_DIRECTORY"] = str(self._home)
         with (self._home / "dask.log").open("ab") as log:
             self._processes.append(
                 subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | environment)

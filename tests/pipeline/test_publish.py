@@ -7,7 +7,8 @@ import os
 
 import pytest
 
-from qetriage.pipeline.publish import already_published, publish, recover
+from qetriage.pipeline import publish as publishing
+from qetriage.system.writing import OPEN_MODE
 from tests.helpers.jobs import ALSO_FINE, FINE, WRONG_NUMBER, tree, triage_with, write, xliff
 
 
@@ -21,6 +22,10 @@ def results():
 @pytest.fixture
 def output(here):
     return here / "out" / "job.xlf"
+
+
+def publish(result, output, reports=None):
+    return publishing.publish(result, output, reports, OPEN_MODE)
 
 
 def files_of(result, name="job.xlf"):
@@ -57,13 +62,13 @@ def test_the_copy_beside_is_protected_too(results, output):
 @pytest.mark.parametrize("report", [b"", b"[]", b'{"output_sha256": 1, "side_files_sha256": 2}', b"\xff"])
 def test_a_broken_report_vouches_for_nothing(results, output, report):
     publish(results[0], output).side_files[".qe.json"].write_bytes(report)
-    assert publish(results[1], output).edited == output
-    assert publish(results[0], output).edited is None
+    assert publish(results[1], output).kept.path == output
+    assert publish(results[0], output).kept is None
 
 
 def test_reports_kept_apart_still_protect_the_output(results, output, here):
     publish(results[0], output, here / "reports")
-    assert publish(results[1], output, here / "reports").edited is None
+    assert publish(results[1], output, here / "reports").kept is None
     output.write_bytes(b"edited")
     publish(results[2], output, here / "reports")
     assert tree(output.parent) == {"job.xlf": b"edited", "job.qe-new.xlf": results[2].data}
@@ -74,7 +79,7 @@ def test_ratings_typed_into_the_audit_sheet_survive(results, output):
     sheet.write_bytes(b"ratings")
     output.unlink()
     assert publish(results[0], output).output == output
-    assert publish(results[1], output).edited == sheet
+    assert publish(results[1], output).kept.path == sheet
     first = files_of(results[0]) | {sheet.name: b"ratings"}
     assert tree(output.parent) == first | files_of(results[1], "job.qe-new.xlf")
 
@@ -116,7 +121,7 @@ def test_a_full_disk_leaves_the_earlier_result_whole(results, output, monkeypatc
 def test_a_save_while_the_result_is_being_written_is_kept(results, output, monkeypatch):
     publish(results[0], output)
     monkeypatch.setattr(os, "fsync", at_call(3, lambda: output.write_bytes(b"edited"), "fsync")["fsync"])
-    assert publish(results[1], output).edited == output
+    assert publish(results[1], output).kept.path == output
     kept = files_of(results[0]) | {"job.xlf": b"edited"}
     assert tree(output.parent) == kept | files_of(results[1], "job.qe-new.xlf")
 
@@ -134,7 +139,7 @@ def killed_at(step, result, output):
     assert process.exitcode == 9
 
 
-@pytest.mark.parametrize("step", range(10))
+@pytest.mark.parametrize("step", range(15))
 def test_a_kill_at_any_step_is_not_taken_for_an_edit(results, output, step):
     publish(results[0], output)
     killed_at(step, results[1], output)
@@ -143,13 +148,13 @@ def test_a_kill_at_any_step_is_not_taken_for_an_edit(results, output, step):
     assert tree(output.parent) == files_of(results[2])
 
 
-@pytest.mark.parametrize("step", range(10))
+@pytest.mark.parametrize("step", range(15))
 def test_an_edit_after_a_kill_is_kept(results, output, step):
     publish(results[0], output)
     killed_at(step, results[1], output)
     opened = results[output.read_bytes() == results[1].data]
     output.write_bytes(b"edited")
-    recover(output)
+    publishing.recover(output, None)
     assert tree(output.parent) == files_of(opened) | {"job.xlf": b"edited"}
-    assert already_published(opened, output).output == output
-    assert publish(results[2], output).edited == output
+    assert publishing.already_published(opened, output, None).output == output
+    assert publish(results[2], output).kept.path == output

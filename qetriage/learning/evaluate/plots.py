@@ -10,17 +10,19 @@ from matplotlib.figure import Figure
 
 from qetriage.learning.evaluate.evaluation import Evaluation
 from qetriage.learning.evaluate.text import number
-from qetriage.pipeline.publish import write_atomically
+from qetriage.system.writing import write_files
 
 GOLD, PREDICTED, GUIDE = "#d55e00", "#0072b2", "#777777"
 _MOST_LEVELS = 40
 
 
-def write_plots(evaluation: Evaluation, folder: Path) -> None:
+def write_plots(evaluation: Evaluation, folder: Path, mode: int) -> None:
+    images = {}
     for name, figure in _plots(evaluation):
         image = io.BytesIO()
         figure.savefig(image, format="png", dpi=110)
-        write_atomically(folder / f"{name}.png", image.getvalue())
+        images[folder / f"{name}.png"] = image.getvalue()
+    write_files(images, mode)
 
 
 def _plots(evaluation: Evaluation) -> Iterator[tuple[str, Figure]]:

@@ -20,6 +20,7 @@ from qetriage.learning.train.model_folder import write_model
 from qetriage.learning.train.regression import folds_by_source, held_out_rows
 from qetriage.learning.train.training import TrainingRequest, check_learnable, training_rows
 from qetriage.segment import Translation
+from qetriage.system.writing import mode_of
 from qetriage.tables import read_table
 from qetriage.text.languages import primary
 
@@ -73,7 +74,7 @@ def train_baseline(
         "This baseline is for comparison: evaluate takes its folder, and triage does not."
     ]
     baseline = Baseline(label.name, label.lower_is_better, resources, fit_learner(examples, learner, remedy))
-    write_model(request.out, baseline.save, figures)
+    write_model(request.out, baseline.save, figures, mode_of(*request.tables, corpus))
     return figures
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from qetriage.errors import UsageError
 from qetriage.learning.evaluate.figures import Figures
+from qetriage.system.writing import make_folder, write_files
 
 RECORD = "training.json"
 
@@ -23,19 +24,16 @@ def check_destination(folder: Path) -> None:
         raise UsageError(f"{folder} exists and is not a model that train made. Name a new folder with --out")
 
 
-def write_model(folder: Path, fill: Callable[[Path], None], record: Figures) -> None:
+def write_model(folder: Path, fill: Callable[[Path], None], record: Figures, mode: int) -> None:
     """Replace an earlier trained model, once the new one is whole. Files that someone added to it stay."""
     check_destination(folder)
     old = _trained_files(folder)
-    folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".qetriage-") as scratch:
-        staged = Path(scratch, "model")
-        staged.mkdir()
-        fill(staged)
-        new = sorted({path.name for path in staged.iterdir()} | {RECORD})
-        (staged / RECORD).write_bytes(json.dumps(record | {"files": new}, indent=1).encode())
-        for name in new:
-            (staged / name).replace(folder / name)
+        fill(Path(scratch))
+        contents = {folder / path.name: path.read_bytes() for path in Path(scratch).iterdir()}
+    new = sorted({path.name for path in contents} | {RECORD})
+    write_files(contents | {folder / RECORD: json.dumps(record | {"files": new}, indent=1).encode()}, mode)
     for path in folder.iterdir():
         if path.name in old and path.name not in new:
             path.unlink()

@@ -23,6 +23,7 @@ from qetriage.reliability import measures, profile
 from qetriage.reliability.odds import logistic
 from qetriage.settings import Settings
 from qetriage.system.terminal import Progress
+from qetriage.system.writing import mode_of
 
 FEWEST_SOURCES = 10
 
@@ -68,7 +69,8 @@ def train(request: TrainingRequest, settings: Settings, progress: Progress) -> F
     check_learnable(rows, request.label.name)
     features = estimator.features(rows.translations, progress(len(rows)))
     training = fit(rows, features, request.label.describe(rows.labels), estimator.name)
-    write_model(request.out, lambda folder: _fill(folder, estimator, training.head), training.figures)
+    mode = mode_of(*request.tables)
+    write_model(request.out, lambda folder: _fill(folder, estimator, training.head), training.figures, mode)
     return training.figures
 
 
