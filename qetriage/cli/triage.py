@@ -48,11 +48,12 @@ def strip(
     paths: Paths,
     out: Out = None,
     check: Annotated[
-        bool, typer.Option("--check", help="Write nothing; list the flags, and exit 3 if there are any.")
+        bool, typer.Option("--check", help="Write nothing; list what is left of ours, and exit 3 if any is.")
     ] = False,
 ) -> None:
     """Remove the flags before delivery, and list flagged segments that came back unchanged."""
-    from qetriage.commands.strip import check_stripped, strip_paths
+    from qetriage.commands.strip import strip_paths
+    from qetriage.commands.strip_check import check_stripped
 
     raise typer.Exit(check_stripped(paths) if check else strip_paths(paths, _required(out)))
 

@@ -25,9 +25,9 @@ class ExitStatus:
         self._failed = True
         say(describe(error, about=path))
 
-    def found(self, path: Path, segment: Segment | None, message: str) -> None:
+    def found(self, path: Path, place: Segment | int | None, message: str) -> None:
         self._found = True
-        show(locate(path, segment, message))
+        show(locate(path, place, message))
 
     @contextmanager
     def handling(self, path: Path) -> Iterator[None]:
@@ -40,7 +40,7 @@ class ExitStatus:
             self.fail(path, error)
 
 
-def locate(path: Path, segment: Segment | None, message: str) -> str:
-    """In the form that editors and CI systems turn into a link."""
-    member = f" (in {segment.member})" if segment and segment.member else ""
-    return one_line(f"{path}:{segment.line if segment else 1}: {message}{member}")
+def locate(path: Path, place: Segment | int | None, message: str) -> str:
+    """In the form that editors and CI systems turn into a link. A number is a line."""
+    line, member = (place.line, place.member) if isinstance(place, Segment) else (place or 1, "")
+    return one_line(f"{path}:{line}: {message}" + (f" (in {member})" if member else ""))

@@ -38,7 +38,9 @@ def holds_without_source(finding: Finding, segment: Segment) -> bool:
     """Whether the finding stands where the source is a key."""
     if finding.id in ("chatter", "wrong-language"):
         # A short one may be a label such as "Translation: on", or a language's own name.
-        return information(segment.target.prose) >= SHORTEST_SENTENCE
+        # With no source to show which words were taken over, a command line reads as English.
+        text = segment.target.prose
+        return information(text) >= SHORTEST_SENTENCE and set(text).isdisjoint("=\\|[]")
     if finding.id == "loop":
         return finding.weight == "worthless"  # the lighter ones go by the source's length
     return finding.id in ("refusal", "too-long", "forbidden-term")

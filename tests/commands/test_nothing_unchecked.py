@@ -125,6 +125,7 @@ def test_rules_that_need_no_source_flag_a_file_of_keys(triage):
         "Bitte warten Sie kurz. " * 6: "scratch",
         "Hier ist die Übersetzung: Der Wassertank ist fast leer.": "retranslate",
         "Übersetzung: an": "skipped",
+        "set the output folder=C:/data and then run the installer again": "skipped",
         "Русский (Россия)": "skipped",
         "Noch %d von 20 Dateien, siehe https://example.com": "skipped",
     }
