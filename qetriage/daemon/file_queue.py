@@ -159,7 +159,7 @@ class FileQueue:
             setattr(entry, "reason" if key == "notice" else key, value)
         entry.state, entry.finished = State.DONE, time.time()
         entry.interrupted = entry.requested = False
-        log.info("%s: done; %d of %d judged segments flagged", job.path, done.flagged, done.judged)
+        log.info("%s: done; segments flagged: %d, judged: %d", job.path, done.flagged, done.judged)
         if done.notice:
             log.warning("%s", done.notice)
 

@@ -48,7 +48,7 @@ def _file_line(file: Status) -> str:
     details = [file["reason"]]
     if file["state"] == "done":
         result = file["result"]
-        flagged = f"{result['flagged']} of {result['judged']} judged segments flagged"
+        flagged = f"segments flagged: {result['flagged']}, judged: {result['judged']}"
         details.insert(0, f"{flagged}, {_local(file['finished'])}, in {result['output']}")
     if file.get("next_attempt"):
         details.append(f"next attempt {_local(file['next_attempt'])}")

@@ -59,8 +59,8 @@ class SegmentAnswer(BaseModel):
     id: str = Field(description="The segment's place in the request, from 1.")
     source: str = Field(description="As scored, without tags and placeholders.")
     target: str = Field(description="As scored, without tags and placeholders.")
-    score: float | None = Field(description="Estimated rating, 0-100. Null when skipped.")
-    risk: float | None = Field(description="Chance that the rating is 50 or less. Null when skipped.")
+    score: float | None = Field(description="Estimated rating, 0-100. Null if not scored.")
+    risk: float | None = Field(description="Chance that the rating is 50 or less. Null if not scored.")
     verdict: Verdict
     reasons: list[ReasonAnswer]
     spans: list[SpanAnswer] = Field(description="Doubtful words, in code points of this answer's target.")

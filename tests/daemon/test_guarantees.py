@@ -310,7 +310,7 @@ def test_status_explains_every_file(daemon):
     assert status["oldest_wait_seconds"] > 0
     assert status["last_scan"] >= status["started"]
     text = daemon.ask("status").stdout
-    assert f"{done}: 1 of 5 judged segments flagged" in text
+    assert f"{done}: segments flagged: 1, judged: 5" in text
     assert f"{bad}: the XML is cut off" in text
 
     daemon.kill()
