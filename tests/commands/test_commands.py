@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.helpers.jobs import ALSO_FINE, COPIED, EXAMPLE, FINE, WRONG_NUMBER, tree, write, xliff
+from tests.helpers.links import link
 
 JOB = xliff(FINE, WRONG_NUMBER, ALSO_FINE)
 COMMAND = [sys.executable, "-m", "qetriage"]
@@ -171,7 +172,8 @@ def test_wrong_usage_stops_before_anything_is_written(qetriage, here, arguments,
     for name in ("a/job.xlf", "b/job.xlf", "c/JOB.xlf", "odd/other.xlf"):
         write(here / name, JOB)
     write(here / "odd" / "qetriage.toml", "colour = 1")
-    (here / "link").symlink_to("a")
+    if "link" in arguments:
+        link(here / "link", "a")
     before = tree(here)
     ran = qetriage("triage", *arguments.split())
     assert ran.code == 2 and message in ran.err and len(ran.err.splitlines()) == 1

@@ -9,6 +9,7 @@ from qetriage.errors import UsageError
 from qetriage.segment import Pair
 from qetriage.settings import Settings, load_settings, settings_folder
 from tests.helpers.jobs import write
+from tests.helpers.links import link
 
 
 @pytest.fixture
@@ -127,8 +128,8 @@ def test_only_the_user_names_engines_clusters_and_outside_paths(load, here, text
 
 def test_a_link_cannot_lead_outside(load, here):
     write(here / "job" / "real.csv", "")
-    (here / "job" / "inside.csv").symlink_to("real.csv")
-    (here / "job" / "away").symlink_to(here)
+    link(here / "job" / "inside.csv", "real.csv")
+    link(here / "job" / "away", here)
     assert load("glossary = 'inside.csv'").glossary.name == "real.csv"
     with pytest.raises(UsageError, match="outside"):
         load("glossary = 'away/terms.csv'")
@@ -166,7 +167,7 @@ def test_a_folders_model_cannot_bring_in_another_encoder(load, client_model, enc
 def test_a_folders_model_cannot_link_outside(load, client_model, tiny_model):
     network = client_model() / "network.safetensors"
     network.unlink()
-    network.symlink_to(tiny_model / network.name)
+    link(network, tiny_model / network.name)
     with pytest.raises(UsageError, match="outside"):
         load("model = 'client'")
 
