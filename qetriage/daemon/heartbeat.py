@@ -13,6 +13,7 @@ class FolderHeartbeat(BaseModel):
     last_scan: float | None = None
     events: bool = False
     ignored: int = 0
+    strays: list[str] = []
 
 
 class WorkerHeartbeat(BaseModel):

@@ -7,29 +7,29 @@ import re
 import socket
 import stat
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader
-
+from qetriage.daemon import listing
 from qetriage.daemon.error_file import explain_os_error
 from qetriage.daemon.file_queue import FileQueue
 from qetriage.daemon.layout import ERROR_SUFFIX, Folder
 from qetriage.daemon.ledger import UNFINISHED, Ledger, LedgerEntry, State, printable
+from qetriage.daemon.listing import JOBS_LISTED, OTHERS_LISTED, Listed
 from qetriage.errors import QetriageError
 from qetriage.pipeline.inputs import Input
+from qetriage.report.templating import templates
 from qetriage.system.paths import cache_folder
 from qetriage.system.writing import OPEN_MODE, write_files
 
-JOBS_LISTED = 1000
-OTHERS_LISTED = 100
 SECONDS_BETWEEN_RENEWALS = 300
 CLAIM_SECONDS = 900
 PAGE_NAMES = ("index.html", "index.qe.html")
 BUSY_SHARE = 0.05  # of the daemon's time
+IDLE_SHARE = 0.005  # for looking whether a report was audited or moved
 
 _CLAIM = re.compile(rb'<meta name="qetriage-owner" content="(\w+) (\w+) (\d{1,12})">')
 
@@ -39,29 +39,36 @@ class Index:
         self.problem = ""
         self._ledger, self._file_queues = ledger, file_queues
         self._folder = file_queues[0].folder
-        self._template = Environment(loader=PackageLoader(__package__, "."), autoescape=True).get_template(
-            "index.html"
-        )
         # Daemons that share both of these also share the locks of `claims`, which know better than a date.
         self._machine = hashlib.sha256(os.fsencode(f"{socket.gethostname()} {cache_folder()}")).hexdigest()[
             :16
         ]
         self._owner = ledger.identity()
         self._problems: Mapping[Folder, str] = {}
+        self._strays: Mapping[Folder, Sequence[str]] = {}
+        self._done: list[Listed] = []
         self._shown: object = None
-        self._earliest = self._latest = 0.0
+        self._earliest = self._latest = self._next_look = 0.0
         self._refuse_nested_daemons()
 
-    def refresh(self, problems: Mapping[Folder, str]) -> None:
+    def refresh(self, problems: Mapping[Folder, str], strays: Mapping[Folder, Sequence[str]]) -> None:
         started = time.monotonic()
-        content = (problems, [file_queue.revision for file_queue in self._file_queues])
+        content = (problems, strays, [file_queue.revision for file_queue in self._file_queues])
         if started >= self._latest or (
-            started >= self._earliest and (content != self._shown or self.problem)
+            started >= self._earliest and (content != self._shown or self.problem or self._reports_changed())
         ):
-            self._problems, self._shown = problems, content
+            self._problems, self._strays, self._shown = problems, strays, content
             self._write(running=True)
             self._earliest = started + max(1.0, (time.monotonic() - started) / BUSY_SHARE)
             self._latest = started + SECONDS_BETWEEN_RENEWALS
+
+    def _reports_changed(self) -> bool:
+        started = time.monotonic()
+        if started < self._next_look:
+            return False
+        changed = any(job != listing.finished(job.name, job.entry) for job in self._done if job.entry)
+        self._next_look = started + max(2.0, (time.monotonic() - started) / IDLE_SHARE)
+        return changed
 
     def close(self) -> None:
         self._write(running=False)
@@ -105,37 +112,44 @@ class Index:
 
     def _render(self, running: bool) -> str:
         done = sorted(
-            self._rows([State.DONE], "finished DESC", JOBS_LISTED), key=lambda row: -row[0].finished
+            self._rows([State.DONE], "finished DESC", JOBS_LISTED), key=lambda row: -row[1].finished
         )
-        return self._template.render(
+        self._done = [listing.finished(*row) for row in done[:JOBS_LISTED]]
+        failed = self._rows([State.FAILED], "finished DESC", OTHERS_LISTED)
+        strays = [_labelled(folder, name) for folder, names in self._strays.items() for name in names]
+        template = templates("qetriage.daemon").get_template("index.html")
+        return template.render(
             claim=f"{self._machine} {self._owner} {int(time.time()) + CLAIM_SECONDS if running else 0}",
             running=running,
             now=time.time(),
             renewal_minutes=SECONDS_BETWEEN_RENEWALS // 60,
             problems=[(folder.root.name, problem) for folder, problem in self._problems.items() if problem],
-            failed=self._rows([State.FAILED], "finished DESC", OTHERS_LISTED),
-            waiting=self._rows(list(UNFINISHED), "due", OTHERS_LISTED),
-            done=sorted(done[:JOBS_LISTED], key=lambda row: _badness(row[0]), reverse=True),
+            failed=[*(listing.unfinished(*row) for row in failed), *map(listing.stray, strays)],
+            waiting=[listing.unfinished(*row) for row in self._rows(list(UNFINISHED), "due", OTHERS_LISTED)],
+            done=listing.worst_first(self._done),
             total=sum(self._ledger.count(file_queue.id, State.DONE) for file_queue in self._file_queues),
-            link=self._link,
-            when=lambda moment: time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)),
+            link=lambda job: self._link(job.page),
         )
 
-    def _rows(self, states: list[State], order: str, count: int) -> list[tuple[LedgerEntry, str]]:
+    def _rows(self, states: list[State], order: str, count: int) -> list[tuple[str, LedgerEntry]]:
         return [
-            (_fit_to_show(entry, file_queue.folder), f"{file_queue.folder.label}/{entry.name}".lstrip("/"))
+            (_labelled(file_queue.folder, entry.name), _fit_to_show(entry, file_queue.folder))
             for state in states
             for file_queue in self._file_queues
             for entry in self._ledger.first(file_queue.id, state, order, count)
         ]
 
-    def _link(self, page: str) -> str:
-        path, base = Path(page), self._folder.reports
+    def _link(self, page: Path) -> str:
+        base = self._folder.reports
         return (
-            quote(os.fsencode(path.relative_to(base).as_posix()))
-            if path.is_relative_to(base)
-            else path.as_uri()
+            quote(os.fsencode(page.relative_to(base).as_posix()))
+            if page.is_relative_to(base)
+            else page.as_uri()
         )
+
+
+def _labelled(folder: Folder, name: str) -> str:
+    return f"{folder.label}/{name}".lstrip("/")
 
 
 def _fit_to_show(entry: LedgerEntry, folder: Folder) -> LedgerEntry:
@@ -146,10 +160,3 @@ def _fit_to_show(entry: LedgerEntry, folder: Folder) -> LedgerEntry:
         if Input(folder.root / entry.name, folder.root).mode & stat.S_IROTH:
             return entry
     return replace(entry, reason=f"the file is private; the reason goes into its {ERROR_SUFFIX} file")
-
-
-def _badness(entry: LedgerEntry) -> tuple[float, float]:
-    """A job of which nothing was judged is not known to be good, so it is not put last."""
-    if not entry.judged:
-        return 0.0, 1.0
-    return entry.flagged / entry.judged, (entry.expected_bad or 0) / entry.judged

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from qetriage.daemon.layout import Folder
+from qetriage.daemon.strays import Strays
 from qetriage.pipeline.inputs import is_input_folder, is_input_name
 from qetriage.settings import SETTINGS_FILE, Settings, load_settings, settings_folder
 from qetriage.system.places import Places
@@ -32,7 +33,7 @@ class Listing:
     inputs: dict[str, str] = field(default_factory=dict)  # name -> stamp
     settings_files: list[Path] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)  # name of a subfolder or file -> why
-    ignored: int = 0
+    others: list[str] = field(default_factory=list)  # the names of the files that are ignored
 
 
 def list_folder(folder: Folder) -> Listing:
@@ -60,7 +61,7 @@ def _list_file(entry: os.DirEntry[str], prefix: str, listing: Listing) -> None:
     if entry.name == SETTINGS_FILE:
         listing.settings_files.append(Path(entry))
     elif not is_input_name(entry.name) or not entry.is_file(follow_symlinks=False):
-        listing.ignored += 1
+        listing.others.append(prefix + entry.name)
     else:
         try:
             # Not entry.stat(): on Windows that is the directory's copy, which lags while a file is written.
@@ -92,6 +93,7 @@ class Scan:
     settings_version: int = 0
     settings_settled: bool = False
     ignored: int = 0
+    strays: list[str] = field(default_factory=list)  # those of the ignored that may be meant as jobs
     events: bool = False
 
 
@@ -109,6 +111,7 @@ class Scanner:
         self._settings_stamps: dict[Path, str] = {}
         self._settings_since = 0.0
         self._settings_version = 0
+        self._strays = Strays(folder.root, self._settings_in)
 
     def scan(self) -> Scan:
         scan, started = Scan(), time.monotonic()
@@ -121,10 +124,11 @@ class Scanner:
             scan.problem = f"the folder cannot be reached ({error.strerror}); work resumes when it is back"
             return scan
         self._outage = False
-        scan.ignored, scan.warning = listing.ignored, next(iter(listing.unreadable.values()), "")
+        scan.ignored, scan.warning = len(listing.others), next(iter(listing.unreadable.values()), "")
         self._compare(listing, scan)
         self._check_settings(listing, scan)
         self._find_complete(started, scan)
+        scan.strays = self._strays.among(listing.others, listing.settings_files, scan.settings_version)
         return scan
 
     def forget(self, name: str) -> None:

@@ -69,7 +69,7 @@ class Daemon:
         self._last_ledger_complaint = self._last_pruning = -float("inf")
         file_queues = [FileQueue(folder, ledger, options.settle) for folder in folders]
         self._index = Index(ledger, file_queues)
-        self._index.refresh({})  # first, since it finds out whether another daemon writes there
+        self._index.refresh({}, {})  # first, since it finds out whether another daemon writes there
         self._watched = {
             file_queue.folder: WatchedFolder(file_queue, options.flags, self._post, events=options.events)
             for file_queue in file_queues
@@ -130,7 +130,10 @@ class Daemon:
         if time.monotonic() - self._last_pruning > 24 * 3600:
             self._last_pruning = time.monotonic()
             self._ledger.forget_gone(before=time.time() - GONE_FILES_KEPT_SECONDS)
-        self._index.refresh({folder: watched.problem for folder, watched in self._watched.items()})
+        self._index.refresh(
+            {folder: watched.problem for folder, watched in self._watched.items()},
+            {folder: watched.strays for folder, watched in self._watched.items()},
+        )
         self._beat()
 
     def _start_a_job(self) -> bool:
@@ -232,6 +235,7 @@ def _worker_heartbeat(worker: Worker) -> WorkerHeartbeat:
 
 def _news(heartbeat: Heartbeat) -> object:
     folders = [
-        (folder.problem, folder.events, folder.ignored, not folder.last_scan) for folder in heartbeat.folders
+        (folder.problem, folder.events, folder.ignored, folder.strays, not folder.last_scan)
+        for folder in heartbeat.folders
     ]
     return heartbeat.stopped, heartbeat.problem, folders, [worker.pid for worker in heartbeat.workers]

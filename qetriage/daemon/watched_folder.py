@@ -39,6 +39,10 @@ class WatchedFolder:
     def problem(self) -> str:
         return self._scan.problem or self.model_problem or self._scan.warning
 
+    @property
+    def strays(self) -> list[str]:
+        return self._scan.strays
+
     def warm_up(self) -> WarmUp | None:
         if self.open and time.monotonic() >= self._model_due:
             return WarmUp(self.file_queue.folder, self._scan.settings_version)
@@ -65,6 +69,7 @@ class WatchedFolder:
             last_scan=scan.at or None,
             events=scan.events,
             ignored=scan.ignored,
+            strays=list(map(printable, scan.strays)),
         )
 
     def _take(self, scan: Scan) -> None:

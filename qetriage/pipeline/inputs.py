@@ -49,7 +49,11 @@ class Input:
 
 
 def is_input_name(name: str) -> bool:
-    return name.lower().endswith(tuple(SUFFIXES)) and not name.startswith(_LITTER_PREFIXES)
+    return name.lower().endswith(tuple(SUFFIXES)) and not is_litter(name)
+
+
+def is_litter(name: str) -> bool:
+    return name.startswith(_LITTER_PREFIXES)
 
 
 def is_input_folder(name: str) -> bool:

@@ -40,7 +40,13 @@ def correct(report: Report, ratings: Mapping[int, float]) -> Report:
             overturned=_outside(summary.bad_flagged, flagged) or _outside(summary.bad_missed, missed),
         ),
     }
-    return report.model_copy(update={"summary": summary.model_copy(update=changes), "side_files_sha256": {}})
+    segments = [
+        entry.model_copy(update={"rating": ratings[at]}) if at in ratings else entry
+        for at, entry in enumerate(report.segments)
+    ]
+    return report.model_copy(
+        update={"summary": summary.model_copy(update=changes), "segments": segments, "side_files_sha256": {}}
+    )
 
 
 def _is_bad(rating: float) -> bool:

@@ -25,6 +25,7 @@ from qetriage.report.schema import (
     Summary,
     worst_first,
 )
+from qetriage.report.shown import with_codes
 from qetriage.section import Section
 from qetriage.segment import Judgement, Verdict
 from qetriage.text import languages, prose
@@ -109,6 +110,7 @@ def _entry(judgement: Judgement, work: Work) -> ReportEntry:
         words=prose.count_words(segment.source.prose),
         work=work,
         replacement=ReplacedTarget(old_target=new.old_target, engine=new.engine) if new else None,
+        shown=with_codes(judgement),
     )
 
 

@@ -1,21 +1,33 @@
 """The summary as one HTML page that needs no other file and no network."""
 
-import base64
-import hashlib
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import groupby
-from typing import Any
+from html import escape
+from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
-from qetriage.report import files, plots, wording
-from qetriage.report.schema import Report, ReportEntry, worst_first
-from qetriage.segment import Reason, Span
+from qetriage.report import actions, plots, shown, wording
+from qetriage.report.schema import Piece, Report, ReportEntry, worst_first
+from qetriage.report.templating import templates
+from qetriage.segment import BAD_RATING, Reason
 from qetriage.text import languages
 
 PAGE_ROWS = 100
-_SEVERITIES = ("", "minor", "major", "critical")
+_EDITORS_NUMBER = re.compile(r"[0-9]{1,9}(?: ?[a-z]|\[[0-9]\])?")
+
+
+class Row(NamedTuple):
+    position: int
+    entry: ReportEntry
+    action: str
+    source: Markup
+    target: Markup
+    source_direction: str
+    target_direction: str
+    reasons: list[str]
+    rated_bad: bool
 
 
 def render(report: Report) -> bytes:
@@ -23,66 +35,88 @@ def render(report: Report) -> bytes:
 
 
 def render_without_text(report: Report) -> bytes:
-    entries = [_without_text(entry, position) for position, entry in enumerate(report.segments)]
+    members = {name: f"file {at}" for at, name in enumerate(_members(report), 1)}
+    entries = [
+        _without_text(entry, position, members.get(entry.member, ""))
+        for position, entry in enumerate(report.segments)
+    ]
     return _render(report.model_copy(update={"segments": entries}), with_text=False)
 
 
-def _without_text(entry: ReportEntry, position: int) -> ReportEntry:
-    """Built from the fields known to be safe. Reasons and notes quote the text, and ids often spell it."""
-    safe = ("score", "risk", "verdict", "pair", "source_language", "target_language", "origin", "engine")
-    fields: dict[str, Any] = {name: getattr(entry, name) for name in (*safe, "words", "work")}
-    reasons = tuple(Reason(reason.id, reason.id.replace("-", " ")) for reason in entry.reasons)
-    return ReportEntry(
-        id="", number=str(position + 1), source="", target="", spans=(), reasons=reasons, **fields
-    )
+def context(report: Report, with_text: bool = True) -> dict[str, Any]:
+    """What the templates of a job need, on the saved page and in the app."""
+    entries = report.segments
+    pairs = dict.fromkeys((entry.source_language, entry.target_language) for entry in entries)
+    return {
+        "report": report,
+        "summary": report.summary,
+        "with_text": with_text,
+        "pairs": [" → ".join(languages.name(side) or "unknown" for side in pair) for pair in pairs],
+        "tallies": actions.tally(entries),
+        "plots": lambda: plots.plots(entries, report.summary),
+        "order": sorted(worst_first(entries), key=lambda at: not _is_rated_bad(entries[at])),
+        "rows": lambda positions: _rows(entries, positions),
+        "engines": sorted({entry.engine for entry in entries} - {""}),
+        "has_members": len(_members(report)) > 1,
+        "page_rows": PAGE_ROWS,
+    }
 
 
 def _render(report: Report, with_text: bool) -> bytes:
-    templates, entries = _templates(), report.segments
-    script = templates.get_template("table.js").render()
-    pairs = dict.fromkeys((entry.source_language, entry.target_language) for entry in entries)
-    html = templates.get_template("page.html").render(
-        report=report,
-        summary=report.summary,
-        with_text=with_text,
-        pairs=[" → ".join(languages.name(side) or "unknown" for side in pair) for pair in pairs],
-        plots=plots.plots(entries, report.summary),
-        order=worst_first(entries),
-        engines=sorted({entry.engine for entry in entries} - {""}),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    return templates().get_template("page.html").render(context(report, with_text)).encode("utf-8")
+
+
+def _members(report: Report) -> list[str]:
+    return list(dict.fromkeys(entry.member for entry in report.segments))
+
+
+def _without_text(entry: ReportEntry, position: int, member: str) -> ReportEntry:
+    """Built from the fields known to be safe. Reasons and notes quote the text, and ids often spell it."""
+    safe = ("score", "risk", "verdict", "pair", "source_language", "target_language", "origin", "engine")
+    return ReportEntry(
+        id="",
+        number=entry.number if _EDITORS_NUMBER.fullmatch(entry.number) else str(position + 1),
+        member=member,
+        source="",
+        target="",
+        spans=(),
+        reasons=tuple(Reason(reason.id, reason.id.replace("-", " ")) for reason in entry.reasons),
+        note="Fix" * (actions.action_of(entry) == "small-fix"),
+        **{name: getattr(entry, name) for name in (*safe, "words", "work", "rating")},
     )
-    return html.encode("utf-8")
+
+
+def _rows(entries: Sequence[ReportEntry], positions: Iterable[int]) -> Iterable[Row]:
+    for position in positions:
+        entry = entries[position]
+        source, target = shown.sides(entry)
+        yield Row(
+            position,
+            entry,
+            actions.action_of(entry),
+            _html(source),
+            _html(target),
+            direction(entry.source_language),
+            direction(entry.target_language),
+            wording.reasons(entry),
+            _is_rated_bad(entry),
+        )
+
+
+def _is_rated_bad(entry: ReportEntry) -> bool:
+    return entry.rating is not None and entry.rating <= BAD_RATING
+
+
+def _html(pieces: Sequence[Piece]) -> Markup:
+    """Not a macro, which would double the time for a large job."""
+    parts = []
+    for text, severity, kind in pieces:
+        part = f'<code dir="ltr">{escape(text)}</code>' if kind else escape(text)
+        parts.append(f'<mark class="{escape(severity)}">{part}</mark>' if severity else part)
+    return Markup("".join(parts))
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("qetriage.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.globals.update(
-        wording=wording, files=files, PAGE_ROWS=PAGE_ROWS, WIDTH=plots.WIDTH, HEIGHT=plots.HEIGHT
-    )
-    templates.filters.update(thousands="{:,.0f}".format, stretches=_stretches, direction=_direction)
-    return templates
-
-
-def _stretches(text: str, spans: Sequence[Span]) -> list[tuple[str, str]]:
-    """The text in pieces, each with the highest severity of the spans over it."""
-    if not spans:
-        return [(text, "")]
-    levels = [""] * len(text)
-    for span in sorted(spans, key=lambda span: _SEVERITIES.index(span.severity)):
-        levels[span.start : span.end] = [span.severity] * len(levels[span.start : span.end])
-    runs = groupby(zip(text, levels, strict=True), key=lambda pair: pair[1])
-    return [("".join(character for character, _ in run), level) for level, run in runs]
-
-
-@cache
-def _direction(language: str) -> str:
+def direction(language: str) -> str:
     """By the language, because a right-to-left sentence may well open with a Latin name."""
     return "rtl" if languages.script(language) in ("Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm") else "auto"

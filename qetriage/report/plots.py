@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from qetriage.report import wording
+from qetriage.report import actions, wording
 from qetriage.report.schema import ReportEntry, Summary
-from qetriage.segment import Verdict
 
 WIDTH, HEIGHT = 300, 130
 _MOST_BARS = 150
@@ -53,7 +52,7 @@ def _risk_along_document(entries: Sequence[ReportEntry]) -> Plot:
         stretch = entries[start : start + step]
         risks = [entry.risk for entry in stretch if entry.risk is not None]
         height = max(sum(risks) / len(risks), 0.01) if risks else 0.01
-        style = stretch[0].verdict.value if step == 1 else "mean" if risks else Verdict.SKIPPED.value
+        style = actions.action_of(stretch[0]) if step == 1 else "mean" if risks else "skipped"
         bars.append(Bar(start / len(entries), 0.85 * len(stretch) / len(entries), 0, height, style))
     caption = (
         "Each segment's chance of being bad." if step == 1 else f"The mean risk of every {step} segments."
@@ -63,20 +62,20 @@ def _risk_along_document(entries: Sequence[ReportEntry]) -> Plot:
 
 
 def _score_distribution(entries: Sequence[ReportEntry]) -> Plot:
-    columns: list[Counter[Verdict]] = [Counter() for _ in range(_SCORE_BINS)]
+    columns: list[Counter[str]] = [Counter() for _ in range(_SCORE_BINS)]
     for entry in entries:
         if entry.score is not None:
-            columns[min(int(entry.score * _SCORE_BINS / 100), _SCORE_BINS - 1)][entry.verdict] += 1
+            columns[min(int(entry.score * _SCORE_BINS / 100), _SCORE_BINS - 1)][actions.action_of(entry)] += 1
     tallest = max(column.total() for column in columns)
     top = tallest + tallest % 2
     bars = []
     for index, column in enumerate(columns):
         below = 0
-        for verdict in filter(column.get, Verdict):
+        for action in filter(column.get, actions.LABELS):
             bars.append(
-                Bar(index / _SCORE_BINS, 0.9 / _SCORE_BINS, below / top, column[verdict] / top, verdict)
+                Bar(index / _SCORE_BINS, 0.9 / _SCORE_BINS, below / top, column[action] / top, action)
             )
-            below += column[verdict]
+            below += column[action]
     return Plot(
         "Scores",
         "Segments by their estimated rating.",

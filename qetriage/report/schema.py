@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -37,6 +37,19 @@ class ReplacedTarget(BaseModel):
     engine: str  # empty when the target was cleared
 
 
+class Piece(NamedTuple):
+    text: str
+    severity: str = ""  # of the doubt about it
+    kind: Literal["", "code", "tag"] = ""  # a code is part of the text, and a tag is the file's own markup
+
+
+class Shown(BaseModel):
+    """Source and target with their tags and placeholders."""
+
+    source: tuple[Piece, ...]
+    target: tuple[Piece, ...]
+
+
 class ReportEntry(Assessment):
     """An assessment and its place in the job."""
 
@@ -51,6 +64,8 @@ class ReportEntry(Assessment):
     words: int
     work: Work
     replacement: ReplacedTarget | None = None
+    shown: Shown | None = None
+    rating: float | None = None  # from an audit
     details: dict[str, dict[str, Any]] = {}  # by the key of the section that supplied them
 
 

@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 from qetriage.errors import InputError
+from qetriage.report import wording
 from qetriage.report.schema import Report, ReportEntry, worst_first
 from qetriage.segment import BAD_RATING
 from qetriage.tables import read_table, write_csv
@@ -38,7 +39,7 @@ def _work_cells(entry: ReportEntry, position: int) -> dict[str, object]:
         "risk": None if entry.risk is None else f"{entry.risk:.0%}",
         "score": None if entry.score is None else round(entry.score),
         "words": entry.words,
-        "reasons": " | ".join(reason.message for reason in entry.reasons),
+        "reasons": " | ".join(wording.reasons(entry)),
         "source": entry.source,
         "target": entry.target,
         "engine": entry.engine,
@@ -52,11 +53,11 @@ def audit_sheet(report: Report) -> bytes:
     rows: list[list[str]] = []
     for position in report.audit_sample:
         entry = report.segments[position]
-        rows.append([_item(report, position), entry.source, entry.target, "", "" if rows else _GUIDE])
+        rows.append([audit_item(report, position), entry.source, entry.target, "", "" if rows else _GUIDE])
     return write_csv(["item", "source", "target", "rating", "guide"], rows)
 
 
-def _item(report: Report, position: int) -> str:
+def audit_item(report: Report, position: int) -> str:
     """Ties a row to its segment even when a spreadsheet has spoilt the text, and never reads as a number."""
     entry = report.segments[position]
     return (
@@ -68,7 +69,7 @@ def _item(report: Report, position: int) -> str:
 def read_ratings(path: Path, report: Report) -> dict[int, float]:
     """By position in the report. Rows left blank are not counted."""
     table = read_table(path, required=("item", "rating"))
-    positions = {_item(report, position): position for position in report.audit_sample}
+    positions = {audit_item(report, position): position for position in report.audit_sample}
     ratings: dict[int, float] = {}
     for item, rating, line in zip(table.column("item"), table.numbers("rating"), table.lines, strict=True):
         if math.isnan(rating):

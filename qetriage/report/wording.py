@@ -1,37 +1,33 @@
 """The summary in plain words, shared by the page and the terminal."""
 
+import re
 from dataclasses import dataclass
 
 from qetriage.reliability.counts import Interval
 from qetriage.reliability.profile import GOOD_RATING
 from qetriage.report.options import Work
-from qetriage.report.schema import Summary
+from qetriage.report.schema import ReportEntry, Summary
 from qetriage.segment import BAD_RATING, Verdict
 
-VERDICTS = {
-    Verdict.SCRATCH: "From scratch",
-    Verdict.RETRANSLATE: "Retranslate",
-    Verdict.POST_EDIT: "Post-edit",
-    Verdict.GOOD: "Good",
-    Verdict.SKIPPED: "Skipped",
-}
 WORK: dict[Work, str] = {
     "scratch": "From scratch",
     "retranslate": "Retranslate",
-    "small-fix": "Small fix, then post-edit",
+    "small-fix": "Fix",
     "post-edit": "Post-edit",
-    "good": "Good, to read through",
+    "good": "Read through",
     "repetition": "Repetitions",
     "memory-match": "Memory matches",
     "not-translated": "Not translated",
     "not-judged": "Language not covered",
-    "no-work": "Locked, human, accepted or no words",
+    "no-work": "Locked, human, dismissed or no words",
 }
 MEANING_OF_BAD = (
-    f"Bad means that a professional would rate it {BAD_RATING} or less out of 100, "
-    "and only a flag on a bad segment counts as right."
+    f"A segment is bad if its meaning has changed, or a professional would rate it {BAD_RATING} or less "
+    "out of 100. Only a flag on a bad segment counts as right."
 )
+_ODDS = re.compile(r" \((?:less than |more than )?[0-9] in 10\)")
 _SKIPPED = {
+    "accepted": "dismissed or on the accept list",
     "human": "done by a person",
     "memory-match": "from a translation memory",
     "not-translated": "not translated",
@@ -81,6 +77,27 @@ def chance(risk: float) -> str:
     return percent(min(max(risk, 0.001), 0.999), 1)
 
 
+def reasons(entry: ReportEntry) -> list[str]:
+    """Without the note's odds: they may be those of being unusable, and the risk stands beside them."""
+    return [_ODDS.sub("", reason.message) for reason in entry.reasons]
+
+
+def advice(summary: Summary) -> str:
+    """What to do, and what that leaves."""
+    start = (
+        f"Have the translator start with the {plural(summary.flagged, 'flagged segment')}."
+        if summary.flagged
+        else "Nothing is flagged."
+    )
+    missed, rest = summary.bad_missed, summary.judged - summary.judged_flags
+    if not (missed and rest):
+        return start
+    claim = Claim("", missed, rest, "")
+    likely = f" (probably {claim.range})" if claim.range else ""
+    others = plural(rest, "other segment" if summary.flagged else "segment")
+    return f"{start} Of the {others} judged, expect {claim.figure} to be bad{likely}."
+
+
 def coverage(summary: Summary) -> str:
     judged, total = summary.judged_words, summary.total_words
     return (
@@ -114,10 +131,10 @@ def claims(summary: Summary) -> list[Claim]:
         ("Flags that are right", summary.bad_flagged, summary.judged_flags, "flagged"),
         ("Bad segments missed", summary.bad_missed, unflagged, "not flagged"),
         (
-            f"Called good, but under {GOOD_RATING}",
+            f"Look good, but rate under {GOOD_RATING}",
             summary.not_good,
             summary.counts[Verdict.GOOD],
-            "called good",
+            "to read through",
         ),
     )
     return [Claim(label, count, among, what) for label, count, among, what in candidates if count and among]

@@ -197,3 +197,31 @@ def test_a_ledger_of_version_1_opens_and_a_newer_one_is_refused(daemon):
         assert files[0]["result"]["flagged"] == 1
         ledger.execute("PRAGMA user_version = 2")
     assert "written by a newer qetriage" in daemon.ask("status").stderr
+
+
+def test_the_index_tells_of_strays_audits_and_results_that_were_moved(daemon, qetriage):
+    daemon.drop("qetriage.toml", b'glossary = "terms.csv"')
+    daemon.drop("terms.csv", b"en,de\nvalve,Ventil\n")
+    for name in ("brochure.docx", "export.xml", "~$brochure.docx", "job.xlf.done", "job.xlf"):
+        daemon.drop(name)
+    daemon.start()
+    daemon.until_done(1)
+
+    def index_with(words):
+        return wait_until(
+            lambda: words in (text := (daemon.out / "index.html").read_text("utf-8")) and text, 30
+        )
+
+    index = index_with("not audited")
+    assert re.findall("<bdi>(.*?)</bdi>", index) == ["brochure.docx", "export.xml", "job.xlf"]
+    assert "rename it to end in .xlf" in index
+
+    items = re.findall(r"^S\d+-\w+", (daemon.out / "job.xlf.qe.audit.csv").read_text("utf-8"), re.MULTILINE)
+    rated = daemon.home / "rated.csv"
+    rated.write_text("item,rating\n" + "".join(f"{item},20\n" for item in items))
+    assert qetriage("audit", daemon.out / "job.xlf.qe.json", rated).code == 0
+    assert f"about <b>{len(items)}</b> bad" in index_with('href="job.xlf.qe.audited.html"')
+
+    for path in daemon.out.glob("job.xlf*"):
+        path.unlink()
+    assert "href" not in index_with("moved or deleted")
