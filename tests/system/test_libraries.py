@@ -87,6 +87,7 @@ def test_a_missing_runtime_blocks_the_daemons_files(no_runtime, here, tiny_model
         daemon.kill()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Dask's scheduler does not start under Wine")
 @pytest.mark.usefixtures("no_runtime")
 def test_a_missing_runtime_on_a_cluster_worker_is_named(here, tiny_model):
     cluster = LoopbackCluster(here)
