@@ -41,7 +41,7 @@ def django_segments(develop: bool) -> list[Segment]:
         pair = Pair("en", languages.normalise(path.parts[-3]))
         for segment in open_document(path.read_bytes(), pair).segments:
             if segment.target.raw and (zlib.crc32(segment.source.raw.encode()) % 3 == 0) == develop:
-                found[pair, segment.source.raw, segment.target.raw] = segment
+                found[pair, segment.source.raw, segment.target.raw] = prose.in_syntax(segment)
     return list(found.values())
 
 
@@ -84,7 +84,8 @@ def plant(
     random = Random(0)
     for segment in random.sample(segments, min(PLANTED_ROWS, len(segments))):
         for kind, source, target in faults(segment.source.raw, segment.target.raw, random):
-            yield kind, replace(segment, source=prose.extract(source), target=prose.extract(target))
+            planted = replace(segment, source=prose.extract(source), target=prose.extract(target))
+            yield kind, prose.in_syntax(planted)
 
 
 def worthless_faults(rows: Sequence[Row]) -> Callable[[str, str, Random], planting.Planted]:

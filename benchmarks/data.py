@@ -39,7 +39,7 @@ def translations(rows: Iterable[Row], target: str = "target") -> list[Translatio
 
 def segment_of(row: Row, target: str = "target") -> Segment:
     pair = languages.parse_pair(row["pair"])
-    return Segment("", pair, prose.extract(row["source"]), prose.extract(row[target]))
+    return prose.in_syntax(Segment("", pair, prose.extract(row["source"]), prose.extract(row[target])))
 
 
 def grouped(rows: Iterable[Row], *columns: str) -> dict[tuple[str, ...], list[Row]]:

@@ -59,11 +59,13 @@ Parts = Sequence[str | Tag]
 class Code:
     """A stretch of `Text.raw` that is not prose."""
 
-    kind: Literal["tag", "html", "placeholder", "icu"]
+    # A `branch` frames the forms of a plural or select. `syntax` is all else that need not match.
+    kind: Literal["tag", "html", "markup", "placeholder", "branch", "syntax"]
     key: str  # equal in source and target when it is the same code
     start: int
     end: int
     tag: Tag | None = None
+    in_order: bool = False  # the program fills it by its place among the others, as it does `%s`
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,14 @@ class Text:
     prose: str  # what is scored and reported
     codes: tuple[Code, ...] = ()
     raw_offsets: Sequence[int] = ()  # for each code point of `prose`, its place in `raw`
+    syntaxes: tuple[str, ...] = ()  # those in which it was read
+
+
+@dataclass(frozen=True, slots=True)
+class PluralForm:
+    counts: tuple[int, ...] = ()  # the numbers that it serves, if so few that it may leave the count out
+    argument: str = ""  # the key of the count's placeholder, where the syntax names it
+    fault: str = ""  # what is wrong with the set of forms that it opens
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +106,8 @@ class Segment:
     stage: Stage = "unknown"  # what its state says, whatever the target holds
     source_assumed: bool = False  # the source language is a default, which the text may contradict
     limit: LengthLimit | None = None
+    syntaxes: tuple[str, ...] = ()  # those that the file names
+    form: PluralForm | None = None  # where the file has a segment for each form of a plural
 
 
 class Translation(NamedTuple):

@@ -1,17 +1,16 @@
 """Compares the codes of a source and its target."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from qetriage.segment import Code, Text
 
 
 def has_branches(text: Text) -> bool:
-    return any(code.kind == "icu" for code in text.codes)
+    return any(code.kind == "branch" for code in text.codes)
 
 
-def surplus(codes: Sequence[Code], others: Sequence[Code], *, count: bool) -> list[Code]:
+def surplus(codes: Sequence[Code], others: Sequence[Code], *, count: bool = True) -> list[Code]:
     """The codes that `others` lacks. Without `count`, one of a kind stands for any number."""
     available = Counter(code.key for code in others)
     found = []
@@ -20,7 +19,3 @@ def surplus(codes: Sequence[Code], others: Sequence[Code], *, count: bool) -> li
             found.append(code)
         available[code.key] -= count
     return found
-
-
-def moved(codes: Sequence[Code], distance: int) -> Iterator[Code]:
-    return (replace(code, start=code.start + distance, end=code.end + distance) for code in codes)

@@ -1,88 +1,85 @@
-"""Placeholders and ICU messages: what a program fills in must still be there, spelled as it was."""
+"""What a program fills in must still be there, and the target must be valid in the source's syntax."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from qetriage.checks.code_differences import has_branches, moved, surplus
-from qetriage.checks.findings import finding, from_raw, shorten, whole
+from qetriage.checks.code_differences import surplus
+from qetriage.checks.findings import Weight, finding, from_raw, shorten, whole
 from qetriage.checks.options import CheckOptions
 from qetriage.segment import Code, Finding, Segment, Text
-from qetriage.text import languages
-from qetriage.text.codes import CodeScanner
+from qetriage.text import syntaxes
 
-IDS = ("placeholder-lost", "placeholder-added", "placeholder-broken")
+IDS = ("placeholder-lost", "placeholder-added", "placeholder-broken", "line-break")
 
-_UNNUMBERED = re.compile(r"%[^(<{$%]*[a-zA-Z@]|\{(?:[:!][^{}]*)?\}")
-_ICU_FORMAT = re.compile(r"\{([\w.]+),\s*[a-z].*", re.DOTALL)
-# These look like ordinary text in some languages, so they count only where the source has them.
-_BARE = re.compile(r"(?<![\w%])%L?[1-9](?![0-9$]|[.,][0-9]|[A-Fa-f]\w)|(?<![\w$])\$[a-z_][A-Za-z0-9_]{2,}+")
-_PERCENT_SIGN_FIRST = frozenset(("tr", "eu", "ku", "az", "fa", "ar"))
+_COUNT = re.compile(
+    r"^%(?:[0-9]+\$|\(.*\))(?:[a-zA-Z]*[du]|<PRI.*)$|count|num|total|limit|amount|\bn\b", re.IGNORECASE
+)
+_NAMELESS = re.compile(r"%[0-9]+(?:\$.*)?|\{[0-9].*")
 
 
 def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
     source, target = segment.source, segment.target
-    before, after = _placeholders(source), _placeholders(target)
-    if languages.primary(segment.pair.source) not in _PERCENT_SIGN_FIRST and (bare := _bare(source)):
-        before, after = before + bare, after + _bare(target)
-    if not before and not after:
-        return
-    faults = list(_differences(segment, before, after))
-    yield from faults or _broken_syntax(source, target)
+    before, after = (syntaxes.read(text.raw, source.syntaxes, source.raw) for text in (source, target))
+    broken = after.error and not before.error
+    # Branches are compared one by one, as variants.
+    faults = [] if before.choices or after.choices else list(_differences(segment, before.codes, after.codes))
+    yield from faults
+    if broken:
+        yield finding("placeholder-broken", after.error, "serious", whole(target))
+    elif all(fault.weight == "doubtful" for fault in faults):
+        for name in source.syntaxes:
+            for fault in syntaxes.SYNTAXES[name].faults(source.raw, target.raw):
+                yield finding(*fault, whole(target))
 
 
-def _differences(segment: Segment, before: Sequence[Code], after: Sequence[Code]) -> Iterator[Finding]:
+def _differences(segment: Segment, *codes: Sequence[Code]) -> Iterator[Finding]:
     source, target = segment.source, segment.target
-    count = not has_branches(source) and not has_branches(target)
-    if count:
-        before, after = _numbered(before), _numbered(after)
-    lost, added = surplus(before, after, count=count), surplus(after, before, count=count)
+    before, after = ([code for code in side if code.kind == "placeholder"] for side in codes)
+    lost, added = surplus(before, after), surplus(after, before)
     before_keys, after_keys = {code.key for code in before}, {code.key for code in after}
-    if len(lost) != len(added) and count:
+    if not added and len({code.key for code in lost}) == 1 and _may_be_left_out(lost[0], before, segment):
+        return
+    if len(lost) != len(added) and any(code.in_order for code in added):
         lost, added = _without_shifted(source, lost, target, added)
+    # Where the file names the syntax, we know that the program may use a value any number of times.
+    repeated: Weight = "doubtful" if set(segment.syntaxes) - {"gettext"} else "serious"
     for old, new in zip_longest(lost, added):
         if old and new:
             message = f"{_shown(source, old)} became {_shown(target, new)}"
+            if _shown(source, old) == _shown(target, new):
+                message = f"{_shown(target, new)} has moved, and would be filled with another value"
             yield finding("placeholder-broken", message, "serious", from_raw(target, new.start, new.end))
         elif old:
             message = f"{_shown(source, old)} is missing" + (" once" if old.key in after_keys else "")
-            yield finding("placeholder-lost", message, "serious", whole(target))
+            weight = repeated if old.key in after_keys else "serious"
+            yield finding("placeholder-lost", message, weight, whole(target))
         else:
             fault = "is there once too often" if new.key in before_keys else "is not in the source"
+            weight = repeated if new.key in before_keys and not _is_doubled(target, new) else "serious"
             place = from_raw(target, new.start, new.end)
-            yield finding("placeholder-added", f"{_shown(target, new)} {fault}", "serious", place)
+            yield finding("placeholder-added", f"{_shown(target, new)} {fault}", weight, place)
 
 
-def _placeholders(text: Text) -> list[Code]:
-    found: list[Code] = []
-    for code in text.codes:
-        if code.kind == "html":
-            inside = CodeScanner(text.raw[code.start + 1 : code.end - 1], {})
-            found += moved([inner for inner in inside if inner.kind == "placeholder"], code.start + 1)
-        elif code.kind == "placeholder" or (code.kind == "icu" and code.key.startswith("{")):
-            argument = _ICU_FORMAT.fullmatch(code.key)
-            found.append(replace(code, key=f"{{{argument[1]}}}") if argument else code)
-    return found
+def _may_be_left_out(code: Code, codes: Sequence[Code], segment: Segment) -> bool:
+    """A plural form for a single number may say it in a word, as Arabic does for two."""
+    form, source = segment.form, segment.source
+    if not form or not form.counts:
+        return False
+    if form.argument:
+        return code.key == form.argument
+    if not all(syntaxes.SYNTAXES[name].runs_without(code) for name in source.syntaxes):
+        return False
+    if any(_COUNT.search(each.key) for each in codes):
+        return bool(_COUNT.search(code.key))
+    counts_a_word = re.match(r"\s[^\W\d]", source.raw[code.end : code.end + 2])
+    return bool((counts_a_word and (len(codes) == 1 or _NAMELESS.fullmatch(code.key))) or code.key == "%1")
 
 
-def _bare(text: Text) -> list[Code]:
-    return [
-        Code("placeholder", match[0], text.raw_offsets[match.start()], text.raw_offsets[match.end() - 1] + 1)
-        for match in _BARE.finditer(text.prose)
-    ]
-
-
-def _numbered(codes: Sequence[Code]) -> list[Code]:
-    """`%s %d` is `%1$s %2$d`, so that a target may reorder arguments by numbering them, but not without."""
-    numbered, position = [], 0
-    for code in codes:
-        if _UNNUMBERED.fullmatch(code.key):
-            position += 1
-            key = f"%{position}${code.key[1:]}" if code.key[0] == "%" else f"{{{position - 1}{code.key[1:]}"
-            code = replace(code, key=key)
-        numbered.append(code)
-    return numbered
+def _is_doubled(text: Text, code: Code) -> bool:
+    """A sentence may well name a value twice, but not twice in a row."""
+    return text.raw[max(0, code.start - 200) : code.start].rstrip().endswith(text.raw[code.start : code.end])
 
 
 def _without_shifted(
@@ -91,27 +88,7 @@ def _without_shifted(
     """One lost `%s` renumbers those after it, which are not at fault themselves."""
     old = [replace(code, key=_shown(source, code)) for code in lost]
     new = [replace(code, key=_shown(target, code)) for code in added]
-    return surplus(old, new, count=True), surplus(new, old, count=True)
-
-
-def _broken_syntax(source: Text, target: Text) -> Iterator[Finding]:
-    if has_branches(target) and (fault := _message_fault(source, target)):
-        yield finding("placeholder-broken", fault, "serious", whole(target))
-    elif source.raw.count("{") - source.raw.count("}") != target.raw.count("{") - target.raw.count("}"):
-        yield finding("placeholder-broken", "the braces { } no longer pair up", "serious", whole(target))
-
-
-def _message_fault(source: Text, target: Text) -> str:
-    before, after = ([code.key for code in text.codes if code.kind == "icu"] for text in (source, target))
-    forms = {f"{form} {{" for form in ("zero", "one", "two", "few", "many")}
-    if "other {" in before and sum(key.startswith("{") for key in after) > after.count("other {"):
-        return "a plural or select has lost its “other” branch"
-    unknown = [key for key in set(after) - set(before) - forms if key.endswith(" {") and key[0] != "="]
-    if before and unknown:
-        return f"“{shorten(min(unknown)[:-2])}” is no branch of the source: keywords stay as they are"
-    if "#" in before and "#" not in after and not any(code.kind == "placeholder" for code in target.codes):
-        return "the plural has lost its number, #"
-    return ""
+    return surplus(old, new), surplus(new, old)
 
 
 def _shown(text: Text, code: Code) -> str:

@@ -13,7 +13,7 @@ from qetriage.text.scripts import foreign_share
 
 IDS = ("untranslated",)
 
-_CODE = re.compile(r"(?<!\S)(?:[-/.$#@]\S++|[^\s_=\\@]*+[_=\\@]\S*+|[^\s./(]++[./(][A-Za-z)]\S*+)")
+_CODE = re.compile(r"(?<!\S)(?:[\[(]*+[-/.$#@<]\S++|[^\s_=\\@]*+[_=\\@]\S*+|[^\s./(]++[./(][A-Za-z)]\S*+)")
 _SHORTEST_RUN = 6
 
 

@@ -46,6 +46,13 @@ RULE_OPTIONS = _group(
     ("do_not_translate", Path, "--do-not-translate", "FILE", "Names that stay as they are, one a line."),
     ("accept", Path, "--accept", "FILE", "A table of sources and targets that are never flagged."),
     ("disabled_checks", list[str], "--disable-check", "ID,...", "Checks to leave out."),
+    (
+        "syntax",
+        list[str],
+        "--syntax",
+        "NAME,...",
+        "The syntax of strings whose file names none, such as icu.",
+    ),
 )
 QUOTA_OPTIONS = _group(
     "What is flagged",

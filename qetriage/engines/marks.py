@@ -13,7 +13,6 @@ _BREAKS = "\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029"
 # Besides codes: what would break the line, read as a mark, or be taken for a typing error.
 _FRAGILE = re.compile(rf"{_MARK.pattern}|[{_BREAKS}]\s*|%%|{TAG_MARK}")
 _UNWRITABLE = re.compile(f"[\x00-\x1f\x85\u2028\u2029\ud800-\udfff{TAG_MARK}\ufffd-\uffff]")
-_FILLED_IN_ORDER = re.compile(r"%[^($<{]*[^%]|\{(?:[:!][^{}]*)?\}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +36,7 @@ class Marked:
         body = (self.originals[piece] if index % 2 else piece for index, piece in enumerate(pieces))
         leading, trailing = raw[: len(raw) - len(raw.lstrip())], raw[len(raw.rstrip()) :]
         parts = tuple(part for part in (leading, *body, trailing) if part)
-        return parts if _keys(prose.extract(parts)) == _keys(self.source) else None
+        return parts if _keys(prose.extract_target(parts, self.source)) == _keys(self.source) else None
 
 
 def is_plain_line(answer: str) -> bool:
@@ -46,8 +45,8 @@ def is_plain_line(answer: str) -> bool:
 
 
 def mark(source: Text) -> Marked | None:
-    """None for an ICU plural or select, whose branches differ by language and cannot be marks."""
-    if any(code.kind == "icu" for code in source.codes):
+    """None for a plural or select, whose branches differ by language and cannot be marks."""
+    if any(code.kind == "branch" for code in source.codes):
         return None
     openers = _pair_up(source.codes)
     paired = set(openers.values())
@@ -105,7 +104,7 @@ def _keeps_its_place(code: Code) -> bool:
     if code.tag:
         return code.tag.role != "standalone"
     is_template_logic = code.key.startswith(("{%", "{{#", "{{/", "{/", "<")) or code.key.endswith(">")
-    return is_template_logic or bool(_FILLED_IN_ORDER.fullmatch(code.key))
+    return is_template_logic or code.in_order
 
 
 def _parents(marks: Sequence[str]) -> dict[str, str] | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
+from qetriage.formats.declared import by_flags
 from qetriage.formats.flagging import carried_notes, note
 from qetriage.formats.flagging.document import Document, Edit, unverified
 from qetriage.formats.flagging.encoding import encoding_of, from_utf8, to_utf8, writable
@@ -35,42 +36,39 @@ class PoDocument(Document):
         self._encoding = encoding_of(data, declared[1] if declared and declared[1] != b"CHARSET" else None)
         original = to_utf8(data, self._encoding)
         header = next((entry.header() for entry in entries(original) if entry.is_header), {})
-        self._plurals = PluralForms(header.get("plural-forms", ""))
         named = languages.normalise(header.get("x-source-language", ""))
         own = Pair(named or "en", languages.normalise(header.get("language", "")))
         self._source_assumed = not pair and (not named or own.source == own.target)
         pair = pair or own
+        self._plurals = PluralForms(header.get("plural-forms", ""), pair.target)
         splices, found, self.drafts = self._find_flags(original)
         self.has_flags = bool(splices)
         self._stripped = splice(original, splices)
-        self.segments = list(self._segments(pair, member, LineCounter(original, splices)))
         self.old_flags = {position: same for position, (entry, same) in found.items() if entry.flagged}
         self.replacements = {
             position: entry.replacement
             for position, (entry, same) in found.items()
             if same and entry.replacement
         }
+        self.segments = list(self._segments(pair, member, LineCounter(original, splices)))
 
     def _segments(self, pair: Pair, member: str, lines: LineCounter) -> Iterator[Segment]:
-        for number, (_, entry) in enumerate(_messages(self._stripped), 1):
-            for form, field in enumerate(entry.targets):
-                target = prose.extract(field.text)
-                if entry.plural is None:
-                    name, source = str(number), prose.extract(entry.source)
-                else:
-                    name, source = (
-                        f"{number}[{form}]",
-                        self._plurals.source(form, entry.source, entry.plural, target),
-                    )
+        for number, (first, entry) in enumerate(_messages(self._stripped), 1):
+            replaced = any(first + index in self.replacements for index in range(len(entry.targets)))
+            forms = zip(entry.targets, self._plurals.read(entry, replaced), strict=True)
+            for index, (field, (source, form)) in enumerate(forms):
+                name = f"{number}[{index}]" if form else str(number)
                 yield Segment(
                     name,
                     pair,
                     source,
-                    target,
+                    prose.extract(field.text),
                     name,
                     lines.line_at(field.start),
                     member,
                     source_assumed=self._source_assumed,
+                    syntaxes=("gettext", *by_flags(entry.flags)),
+                    form=form,
                 )
 
     def _find_flags(self, data: bytes) -> tuple[list[Splice], dict[int, tuple[RecordEntry, bool]], list[int]]:

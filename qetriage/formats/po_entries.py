@@ -74,6 +74,10 @@ class PoEntry:
         return bool(self.without_fuzzy())
 
     @property
+    def flags(self) -> list[str]:
+        return [flag.strip() for comment in self._comments("#,") for flag in comment.text[2:].split(",")]
+
+    @property
     def end_of_remarks(self) -> int:
         """Translators' comments come before all others."""
         remarks = self.remarks()

@@ -18,6 +18,7 @@ from qetriage.judging.verdicts import WORTHLESS, bounded_estimate, decide
 from qetriage.section import Section
 from qetriage.segment import Judgement, Reason, Segment, Translation
 from qetriage.system.terminal import Advance
+from qetriage.text import keys, prose
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +38,11 @@ class Judge:
 
     def assess(self, segments: Sequence[Segment], advance: Advance | None = None) -> list[Evidence]:
         """For segments that have nothing to do with each other. `advance` is told of every one."""
-        return self._estimate(self._check(segments), advance)
+        return self._estimate(self._check(self._in_syntax(segments)), advance)
 
     def assess_job(self, segments: Sequence[Segment], advance: Advance | None = None) -> list[Evidence]:
         """As `assess`, with what only the whole job shows: its languages, and if it is copies or keys."""
-        segments = with_languages(segments)
+        segments = with_languages(self._in_syntax(segments))
         return self._estimate(
             self._check(segments, skips.keyed(segments), skips.mass_copies(segments)), advance
         )
@@ -73,15 +74,23 @@ class Judge:
         ]
         return JudgedJob(judgements, cutoff=min((risks[at] for at in chosen), default=math.inf))
 
+    def _in_syntax(self, segments: Sequence[Segment]) -> list[Segment]:
+        return [prose.in_syntax(each, self._rules_for(each.pair).syntax) for each in segments]
+
     def _check(
-        self, segments: Sequence[Segment], keys: Container[int] = (), copies: Container[int] = ()
+        self, segments: Sequence[Segment], keyed: Container[int] = (), copies: Container[int] = ()
     ) -> list[Evidence]:
-        return [self._check_one(segment, at in keys, at in copies) for at, segment in enumerate(segments)]
+        return [
+            self._check_one(segment, at in keyed or keys.has_key(segment), at in copies)
+            for at, segment in enumerate(segments)
+        ]
 
     def _check_one(self, segment: Segment, is_key: bool, among_copies: bool) -> Evidence:
         reason = skips.skip_reason(segment, self.options.include)
         if reason and reason != "no-words":
             return Evidence(segment, notes.skipped(reason))
+        if keys.is_credits(segment):
+            return Evidence(segment, notes.SOURCE_IS_KEY)
         lists = self._lists_for(self._rules_for(segment.pair))
         accepted = lists.accepted and lists.accepted.accepts(segment)
         if among_copies and not accepted:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from qetriage.checks import CHECK_IDS
 from qetriage.errors import QetriageError
 from qetriage.segment import Pair
-from qetriage.text import languages
+from qetriage.text import languages, syntaxes
 
 
 def _words(value: Any) -> Any:
@@ -23,6 +23,12 @@ def _known_checks(ids: tuple[str, ...]) -> tuple[str, ...]:
     if unknown := [name for name in ids if name not in CHECK_IDS]:
         raise ValueError(f"no check is called {unknown[0]}; the checks are {', '.join(CHECK_IDS)}")
     return ids
+
+
+def _known_syntaxes(names: tuple[str, ...]) -> tuple[str, ...]:
+    if unknown := [name for name in names if name not in syntaxes.NAMES]:
+        raise ValueError(f"no syntax is called {unknown[0]}; the syntaxes are {', '.join(syntaxes.NAMES)}")
+    return names
 
 
 def _pair(value: Any) -> Pair:
@@ -57,6 +63,7 @@ class Rules(BaseModel):
     good_risk: Chance = 0.03
     good_score: Percent = 85
     disabled_checks: Annotated[tuple[str, ...], BeforeValidator(_words), AfterValidator(_known_checks)] = ()
+    syntax: Annotated[tuple[str, ...], BeforeValidator(_words), AfterValidator(_known_syntaxes)] = ()
     glossary: Path | None = None
     do_not_translate: Path | None = None
     accept: Path | None = None

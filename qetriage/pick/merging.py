@@ -16,7 +16,7 @@ from qetriage.pick.summary import nothing_to_pick, summarise
 from qetriage.pick.versions import move_target
 from qetriage.pipeline.triage import Triage, TriageResult
 from qetriage.section import Section
-from qetriage.segment import Judgement, Segment, Tag
+from qetriage.segment import Judgement, Parts, Segment, Tag
 from qetriage.system.terminal import Advance, Progress, no_progress
 from qetriage.text import prose
 
@@ -65,7 +65,7 @@ def _take_winners(
     names, merged = [engine, *(other.engine for other in others)], list(evidence)
     for row, position in enumerate(positions):
         home, winner = evidence[position], winners[row]
-        if (parts := moved[row][winner]) and prose.extract(parts) != home.segment.target:
+        if (parts := moved[row][winner]) and _differs(parts, home.segment):
             found = replace(rivals[winner - 1][position], segment=home.segment)
             merged[position] = replace_target(found, parts, "picked", names[winner])
         else:
@@ -73,6 +73,10 @@ def _take_winners(
             if home.estimate:
                 merged[position] = replace(home, segment=replace(home.segment, engine=engine))
     return merged, summarise(names, positions, contest, winners)
+
+
+def _differs(parts: Parts, home: Segment) -> bool:
+    return prose.extract_target(parts, home.source, home.form) != home.target
 
 
 def _is_open(judgement: Judgement) -> bool:

@@ -36,7 +36,8 @@ def first_difference(first: Sequence[Segment], other: Sequence[Segment]) -> str 
         if not all(map(_same_language, ours.pair, theirs.pair)):
             return f"{_called(theirs, place)} is {theirs.pair}, not {ours.pair}"
         wanted, found = (" ".join(segment.source.raw.split()) for segment in (ours, theirs))
-        if wanted != found:
+        # Which source a plural form has depends on its target.
+        if wanted != found and not (ours.form and theirs.form and ours.id == theirs.id):
             parting = next(at for at, (one, two) in enumerate(zip_longest(wanted, found)) if one != two)
             start = max(0, parting - EXCERPT // 2)
             return (
@@ -66,11 +67,13 @@ def move_target(candidate: Segment, home: Segment) -> list[str | Tag] | None:
 
 
 def lost_a_code(segment: Segment) -> bool:
-    """A plural's branches differ by language, so inside one only the set of codes has to survive."""
+    """A plural's branches differ by language, and one may say its count in a word."""
+    is_plural = has_branches(segment.source)
+    kinds = ("tag", "html", "markup", *(() if is_plural or segment.form else ("placeholder",)))
     source, target = (
-        [code for code in text.codes if code.kind != "icu"] for text in (segment.source, segment.target)
+        [code for code in text.codes if code.kind in kinds] for text in (segment.source, segment.target)
     )
-    return bool(surplus(source, target, count=not has_branches(segment.source)))
+    return bool(surplus(source, target, count=not is_plural))
 
 
 def _tags(text: Text) -> list[Tag]:

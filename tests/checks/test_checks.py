@@ -24,7 +24,7 @@ def findings(pair, source, target, limit=None, **options):
     segment = Segment(
         "1", languages.parse_pair(pair), prose.extract(source), prose.extract(target), limit=limit
     )
-    return run_checks(segment, CheckOptions(**LISTS, **options))
+    return run_checks(prose.in_syntax(segment), CheckOptions(**LISTS, **options))
 
 
 FAULTS = [
@@ -61,7 +61,7 @@ FAULTS = [
         "en-de",
         PLURAL,
         "{n, plural, eins {# Datei} andere {# Dateien}}",
-        "other",
+        "keywords",
     ),
     (
         "placeholder-broken",
@@ -71,6 +71,7 @@ FAULTS = [
         "{n, plural, one {# Datei} other {# Dateien}",
         "braces",
     ),
+    ("plural-forms", "serious", "en-pl", PLURAL, "{n, plural, one {# plik} other {# plików}}", "“few”"),
     ("tag-lost", "serious", "en-de", [OPEN, "Save", CLOSE], "Sichern", '<g id="1">'),
     ("tag-added", "serious", "en-de", "Save", "<b>Sichern</b>", "<b>"),
     ("tag-broken", "serious", "en-de", [OPEN, "Save", CLOSE], [CLOSE, "Sichern", OPEN], "out of order"),
@@ -199,7 +200,7 @@ def test_a_length_limit_counts_characters_or_bytes_but_not_tags():
 
 
 def test_every_check_is_tested_and_documented():
-    assert {fault[0] for fault in FAULTS} | {"too-long"} == set(CHECK_IDS)
+    assert {fault[0] for fault in FAULTS} | {"too-long", "line-break"} == set(CHECK_IDS)
     manual = (Path(__file__).parents[2] / "docs" / "checks.md").read_text(encoding="utf-8")
     assert [check for check in CHECK_IDS if f"`{check}`" not in manual] == []
 

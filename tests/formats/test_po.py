@@ -86,12 +86,6 @@ def test_each_plural_form_is_judged_against_its_own_source(rule, forms, sources)
     assert texts(catalogue(plural(*forms), plurals=rule)) == list(zip(sources, forms, strict=True))
 
 
-def test_a_form_for_a_single_number_may_leave_the_count_out():
-    rule = "nplurals=3; plural=n==1 ? 0 : n==2 ? 1 : 2;"
-    segments = open_document(catalogue(plural("عجلة", "عجلتان", "عجلات"), plurals=rule)).segments
-    assert [len(segment.source.codes) for segment in segments] == [0, 0, 1]
-
-
 def test_plural_forms_share_one_flag_and_one_comment():
     data = catalogue(plural("Ein Rad", "%d Rat"))
     flagged = flag(data, {0: RETRANSLATE, 1: SCRATCH})

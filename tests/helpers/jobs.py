@@ -45,7 +45,7 @@ def tree(folder):
 
 
 def segment(source, target, pair=("en", "de"), **fields):
-    return Segment("1", Pair(*pair), prose.extract(source), prose.extract(target), **fields)
+    return prose.in_syntax(Segment("1", Pair(*pair), prose.extract(source), prose.extract(target), **fields))
 
 
 class Dictated:

@@ -21,6 +21,7 @@ from qetriage.formats.xliff.memoq import MemoQ
 from qetriage.formats.xliff.phrase import Phrase
 from qetriage.formats.xliff.reader import CHUNK, UnitReader, xml_start
 from qetriage.formats.xliff.slot import Slot
+from qetriage.formats.xliff.strings import Plurals, syntaxes_of
 from qetriage.formats.xliff.trados import Trados
 from qetriage.formats.xliff.tree import Element
 from qetriage.formats.xliff.v1 import FROM_SCRATCH, Xliff1
@@ -91,7 +92,7 @@ class XliffDocument(Document):
         segments: list[Segment] = []
         old_flags, replacements, vendor = {}, {}, ""
         self._unwritable = set()
-        units = _Pass(self._stripped, self._limits)
+        units, plurals = _Pass(self._stripped, self._limits), Plurals()
         for unit, dialect, slots, first in units:
             vendor = vendor or dialect.vendor
             pair = self._pair or _pair(unit, slots)
@@ -100,7 +101,8 @@ class XliffDocument(Document):
                 unchanged = entry is not None and entry.text == slot.fingerprint
                 replacement = entry.replacement if entry and unchanged else None
                 line = lines.line_at((slot.target or slot.source or unit).start)
-                segments.append(self._segment(slot, pair, position, line, replacement is not None))
+                segments.append(self._segment(unit, slot, pair, position, line, replacement is not None))
+                plurals.note(unit, position)
                 if entry and entry.flagged:
                     old_flags[position] = unchanged
                 if replacement and not hands_off(segments[-1]):
@@ -109,11 +111,14 @@ class XliffDocument(Document):
                     self._unwritable.add(position)
                 if slot.provenance.may_be_our_flag:
                     strays.add(position)
+        plurals.mark(segments)
         self.stray_states = strays
         self.segments, self.old_flags, self.replacements = segments, old_flags, replacements
         self.dialect = vendor or f"XLIFF {units.reader.root.get('version', '1.2').strip()[:8]}"
 
-    def _segment(self, slot: Slot, pair: Pair, position: int, line: int, replaced: bool) -> Segment:
+    def _segment(
+        self, unit: Element, slot: Slot, pair: Pair, position: int, line: int, replaced: bool
+    ) -> Segment:
         source, target = prose.extract(read_parts(slot.source)), prose.extract(read_parts(slot.target))
         provenance = slot.provenance
         return Segment(
@@ -132,6 +137,7 @@ class XliffDocument(Document):
             # One language on both sides is often a converter's default for the source.
             source_assumed=not self._pair and pair.target in (pair.source, languages.primary(pair.source)),
             limit=slot.limit,
+            syntaxes=syntaxes_of(unit, source.raw),
         )
 
     def can_replace(self, position: int) -> bool:

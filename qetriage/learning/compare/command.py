@@ -20,7 +20,7 @@ from qetriage.report.schema import ReportEntry
 from qetriage.segment import Pair, Segment
 from qetriage.system.terminal import describe, progress_bar
 from qetriage.tables import write_tsv
-from qetriage.text import languages
+from qetriage.text import languages, prose
 
 LABELS = "labels.tsv"
 FIGURES = "comparison.json"
@@ -61,9 +61,8 @@ def _read(report: Path, returned: Path) -> tuple[Sequence[ReportEntry], Sequence
     # A file of one pair may name no languages, or wrong ones that triage was told to override.
     pairs = {Pair(entry.source_language, entry.target_language) for entry in entries}
     try:
-        return entries, open_document(
-            returned.read_bytes(), pairs.pop() if len(pairs) == 1 else None
-        ).segments
+        document = open_document(returned.read_bytes(), pairs.pop() if len(pairs) == 1 else None)
+        return entries, [prose.in_syntax(segment) for segment in document.segments]
     except InputError as error:
         raise InputError(describe(error, returned)) from error
 
@@ -84,7 +83,9 @@ def _check_unedited(out: Path) -> None:
 def _matches(entries: Sequence[ReportEntry], segments: Sequence[Segment]) -> list[Match]:
     return match(
         [
-            Piece(each.id, each.source, each.target, languages.primary(each.target_language))
+            Piece(
+                each.id, _as_read(each.source), _as_read(each.target), languages.primary(each.target_language)
+            )
             for each in entries
         ],
         [Piece(s.id, s.source.prose, s.target.prose, languages.primary(s.pair.target)) for s in segments],
@@ -110,7 +111,12 @@ def _outcomes(
 def _machine_text(entry: ReportEntry) -> str:
     """A target that triage cleared is judged by the text that it had."""
     replacement = entry.replacement
-    return replacement.old_target if replacement and not replacement.engine else entry.target
+    return _as_read(replacement.old_target if replacement and not replacement.engine else entry.target)
+
+
+def _as_read(text: str) -> str:
+    """A report may hold codes that the returned file's prose lacks, if it was made under other settings."""
+    return prose.extract(text).prose
 
 
 def _labels(outcomes: Sequence[ReturnedSegment]) -> bytes:
