@@ -28,7 +28,7 @@ def has_digits(text: Text) -> bool:
 
 def keyed(segments: Sequence[Segment]) -> set[int]:
     """The places of sources such as `menu.file.save`, in a file that mostly has keys in place of text."""
-    keys = {at for at, s in enumerate(segments) if _KEY.fullmatch(s.source.prose) and not is_copy(s)}
+    keys = {at for at, s in enumerate(segments) if _KEY.fullmatch(s.source.raw) and not is_copy(s)}
     sizes, counts = Counter(s.member for s in segments), Counter(segments[at].member for at in keys)
     members = {name for name, count in counts.items() if count >= FEWEST_KEYS and 2 * count > sizes[name]}
     return {at for at in keys if segments[at].member in members}

@@ -195,6 +195,7 @@ CASES = [
     ),
     ("en-de", "Read `this <https://a.org>`_", "Lies `das <https://a.org>`_", "Lies `das <https://a.org>` _"),
     ("en-de", "Use {Broken Image}", "Nimm {Bildfehler}"),
+    ("en-fr", "Write {a},{...}", "Écrire {a},{…}"),
     ("en-fr", "append <mark>", "ajouter <marque>"),
     ("en-de", "git remote prune [-n | --dry-run] <name>", "git remote prune [-n | --dry-run] <Name>"),
 ]
