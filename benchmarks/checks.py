@@ -113,6 +113,9 @@ def main() -> None:
         report_catches(f"Numbers planted in {name}", plant(with_digits, planting.number_faults))
         with_codes = [segment for segment in segments if segment.source.codes or name == "ntrex"]
         report_catches(f"Placeholders planted in {name}", plant(with_codes, planting.placeholder_faults))
+    with_words = [segment for segment in news if any(planting.word_faults(segment.source.raw, "", Random(0)))]
+    report_catches("Number words planted in ntrex", plant(with_words, planting.word_faults))
+    report_catches("Other facts planted in ntrex", plant(news, planting.fact_faults))
     report_catches("Worthless targets made from ntrex", plant(news, worthless_faults(rows)))
 
 

@@ -31,6 +31,17 @@ _QUANTITIES = (
     ("kg", "lb"),
 )
 
+_NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twelve", "twenty")
+_NUMBER_WORD = re.compile(rf"(?<![\w-])(?:{'|'.join(_NUMBER_WORDS)})(?= )")
+_PERIODS = ("hour", "day", "week", "month", "year")
+_COUNTED_PERIOD = re.compile(rf"(?:{_NUMBER_WORD.pattern}|\b(?:per|every)) ({'|'.join(_PERIODS)})")
+_FACTS = (
+    ("rate changed", "{} mg/kg", "{} mg/ml"),
+    ("rate lost", "{} mg/kg", "{} mg"),
+    ("comparison turned", "≥ {}", "≤ {}"),
+    ("part number changed", "AX-{}B", "AX-{}C"),
+)
+
 Planted = Iterator[tuple[str, str, str]]  # kind, source, target
 
 
@@ -70,6 +81,26 @@ def number_faults(source: str, target: str, random: Random) -> Planted:
         _insert(source, f"{amount} {unit}", random),
         _insert(target, f"{amount} {other}", random),
     )
+
+
+def word_faults(source: str, target: str, random: Random) -> Planted:
+    """Made in the English source, so that they are natural in every language."""
+    for kind, match, group, words in (
+        ("number word changed", _NUMBER_WORD.search(source), 0, _NUMBER_WORDS),
+        ("its period changed", _COUNTED_PERIOD.search(source), 1, _PERIODS),
+    ):
+        if match:
+            new = random.choice([word for word in words if word != match[group]])
+            yield kind, source[: match.start(group)] + new + source[match.end(group) :], target
+
+
+def fact_faults(source: str, target: str, random: Random) -> Planted:
+    for kind, old, new in _FACTS:
+        amount = random.randint(2, 500)
+        yield kind, _insert(source, old.format(amount), random), _insert(target, new.format(amount), random)
+    yield "debris", source, _insert(target, random.choice(("<unk>", "⁇", "un@@", "\ufffd")), random)
+    if not target.isascii():
+        yield "decoded twice", source, target.encode().decode("cp1252", "ignore")
 
 
 def placeholder_faults(source: str, target: str, random: Random) -> Planted:

@@ -5,12 +5,14 @@ from itertools import islice
 
 from qetriage.checks import (
     chatter,
+    debris,
     entities,
     language,
     length,
     links,
     loops,
     numbers,
+    part_numbers,
     placeholders,
     plural_forms,
     tags,
@@ -24,11 +26,13 @@ from qetriage.text.variants import variants
 
 _FAMILIES = (
     chatter,
+    debris,
     untranslated,
     language,
     loops,
     length,
     numbers,
+    part_numbers,
     placeholders,
     plural_forms,
     tags,

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 import regex
 
@@ -30,6 +31,13 @@ def without_addresses(text: str) -> str:
     if not _MAY_HOLD_ADDRESS.search(text):
         return text
     return _ADDRESS.sub(lambda match: " " * len(match[0]), text)
+
+
+def blanked(text: str, places: Iterable[tuple[int, int]]) -> str:
+    characters = list(text)
+    for start, end in places:
+        characters[start:end] = " " * (end - start)
+    return "".join(characters)
 
 
 def fold(text: str) -> str:

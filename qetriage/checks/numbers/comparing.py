@@ -8,26 +8,35 @@ from qetriage.checks.findings import Weight, counterpart, finding, shorten
 from qetriage.checks.numbers.equals import became, compare_equals
 from qetriage.checks.numbers.explaining import unexplained
 from qetriage.checks.numbers.matching import NumberSide, match
+from qetriage.checks.numbers.rate_faults import compare_rates
 from qetriage.checks.numbers.reading import Number
 from qetriage.checks.numbers.vocabulary import vocabulary
+from qetriage.checks.numbers.word_faults import changed_words
 from qetriage.checks.options import CheckOptions
 from qetriage.segment import Finding, Segment
 
-IDS = ("number-changed", "number-lost", "number-added", "unit-changed")
+IDS = ("number-changed", "number-lost", "number-added", "unit-changed", "rate-changed", "comparison-changed")
 
 _DIGIT = re.compile(r"\d")
+_IDIOM = re.compile(r"100 ?(?:%|per ?cent) (?:certain|sure)|\bnot 100 ?%|\bno\. ?1\b")
 _OFTEN_SPELLED = frozenset(map(str, (*range(20), *range(20, 101, 10))))
 
 
 def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
-    if not _DIGIT.search(segment.source.prose) and not _DIGIT.search(segment.target.prose):
-        return
     source = NumberSide(segment.source.prose, vocabulary(segment.pair.source))
+    if not (_DIGIT.search(segment.target.prose) or source.numbers or source.spelled or source.rates):
+        return
     target = NumberSide(segment.target.prose, vocabulary(segment.pair.target))
-    yield from compare_equals(source, target, match(source, target))
+    pairs = match(source, target)
+    yield from compare_equals(source, target, pairs)
+    yield from compare_rates(source, target, pairs)
     lost, added = unexplained(source, target), unexplained(target, source)
     if (lost or added) and len(source.unmatched) == len(target.unmatched) == 1:
         lost, added = source.unmatched, target.unmatched
+    for check_id, before, after in changed_words(source, target):
+        if not (lost and added and (before.digits or after.digits)):
+            yield became(check_id, source, before, target, after)
+            lost, added = [n for n in lost if n is not before], [n for n in added if n is not after]
     for old, new in zip_longest(lost, added):
         if old and new:
             yield became("number-changed", source, old, target, new)
@@ -60,5 +69,5 @@ def _weight(side: NumberSide, number: Number, other: NumberSide) -> Weight:
         and side.text[number.shown_start - 1 : number.shown_start] == "("
         and "(" not in other.text
     )
-    idiom = number.digits == "100" and re.match(r" ?(?:%|per ?cent) (?:certain|sure)", side.after(number, 20))
+    idiom = any(match.start() <= number.start < match.end() for match in _IDIOM.finditer(side.lowered))
     return "doubtful" if in_name or repeated or maybe_a_word or counted or aside or idiom else "serious"

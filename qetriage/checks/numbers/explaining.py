@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from qetriage.checks.numbers import units
 from qetriage.checks.numbers.matching import NumberSide
+from qetriage.checks.numbers.rates import rate_words
 from qetriage.checks.numbers.reading import Number
 
 # English words for measures that translators convert, whatever the target calls the result.
@@ -21,8 +22,15 @@ _MEASURE = re.compile(rf"[\s-]?({'|'.join(_FACTORS)})")
 _SPELLED_MEASURE = re.compile(rf"\b(an?|{'|'.join(_NAMES)}){_MEASURE.pattern}", re.IGNORECASE)
 _HEIGHT = re.compile(r"(?<!\d)([1-9])(?:[ -]?(?:foot|feet|ft)[ -]?|['’′] ?)(1[01]|[0-9])(?!\d)")
 _DEGREES = re.compile(r"[ -]?(?:degree|°(?! ?C)|F\b)(?!s? C)")
-_CENTURY = re.compile(r"\s?(?:世纪|世紀|세기|th.century)|\.? (?:Jahrh|stol|wiek|века)")
+_CENTURY = re.compile(r"\s?(?:世纪|世紀|세기|th.century)|\.?\s(?:Jahrh|stol|wiek|века)")
 _WEEKDAY = re.compile(r"thứ \Z", re.IGNORECASE)
+_WHOLE_PERIODS = (
+    ("60", "duration-second", "duration-minute"),
+    ("60", "duration-minute", "duration-hour"),
+    ("24", "duration-hour", "duration-day"),
+    ("7", "duration-day", "duration-week"),
+    ("12", "duration-month", "duration-year"),
+)
 _MOST_EXAMINED = 30
 
 
@@ -31,17 +39,48 @@ def unexplained(side: NumberSide, other: NumberSide) -> list[Number]:
 
 
 def _is_explained(side: NumberSide, number: Number, other: NumberSide) -> bool:
-    if number.digits == "00" and re.search(r"\d ?[:.h] ?\Z", side.before(number, 4)):
+    if number.digits == "00" and re.search(r"\d\s?[:.h]\s?\Z", side.before(number, 4)):
         return True
     # Vietnamese numbers its weekdays.
     if _WEEKDAY.search(side.before(number, 4)) and number.digits in tuple("234567"):
         return True
     if number.digits in ("24", "7") and "24/7" in side.text[max(0, number.start - 3) : number.end + 2]:
         return True
+    if number.digits == "365" and "24/7" in other.text:
+        return True
     # An address that was broken up is reported as such.
     if other.prose.count(number.digits) > other.text.count(number.digits) and len(number.digits) > 2:
         return True
+    if _is_noted_otherwise(side, number, other):
+        return True
     return _is_in_words(side, number, other) or _is_converted(side, number, other)
+
+
+def _is_noted_otherwise(side: NumberSide, number: Number, other: NumberSide) -> bool:
+    if number.form == "year":  # given in both calendars
+        return number.values <= other.values
+    if _is_share(number, other):
+        return True
+    return any(
+        number.values & {10, *known.written, 100 - max(known.values)} and _is_share(known, side)
+        for known in (*other.unmatched[:_MOST_EXAMINED], *other.spelled)
+        if known.form in ("tenths", "discount")
+    )
+
+
+def _is_share(number: Number, other: NumberSide) -> bool:
+    """8折 may be "80% of the price", 3割 "3 in 10" or "a third", and 20% "a fifth"."""
+    if number.unit != "concentr-percent" or not (value := max(number.values, default=Decimal(0))):
+        return False
+    if number.form == "discount" and re.search(
+        rf"(?<!\d){int(100 - value)} ?% (?:of|de[sl]?|du|vom)\b", other.text
+    ):
+        return True
+    if number.form == "tenths" and ({value / 10, 10} <= other.values or other.wording.gives(value / 10)):
+        return True
+    return value in (10, 20, 25) and any(
+        known.form == "ordinal" and 100 / value in known.values for known in other.spelled
+    )
 
 
 def _is_in_words(side: NumberSide, number: Number, other: NumberSide) -> bool:
@@ -73,15 +112,30 @@ def _is_spelled(number: Number, other: NumberSide) -> bool:
     return any(other.wording.gives(value) or value in other.wording.months for value in number.values)
 
 
-def _is_converted(side: NumberSide, number: Number, other: NumberSide) -> bool:
+def conversion_of(side: NumberSide, number: Number, other: NumberSide) -> Number | None:
+    """The same amount on the other side, in another unit or notation."""
     # With nothing missing on the other side, this may be a conversion given beside the original.
     candidates = (other.unmatched or (other.numbers if number.unit else []))[:_MOST_EXAMINED]
-    if any(_converts(side, number, known) or _converts(other, known, number) for known in candidates):
+    for known in candidates:
+        if _converts(side, number, known) or _converts(other, known, number):
+            return known
+    for known in other.spelled:
+        is_noted = {number.form, known.form} - {"cardinal", "ordinal"} and number.values & known.values
+        if is_noted or _converts(side, number, known) or _converts(other, known, number):
+            return known
+    return None
+
+
+def _is_converted(side: NumberSide, number: Number, other: NumberSide) -> bool:
+    if conversion_of(side, number, other) or any(
+        _near(result, number) for result in _spelled_measures(other.text)
+    ):
         return True
-    if any(_near(result, number) for result in _spelled_measures(other.text)):
-        return True
-    return (
-        number.unit == "duration-day" and number.digits == "7" and other.wording.names_unit("duration-week")
+    return any(
+        number.unit == unit
+        and number.digits == count
+        and rate_words(other.words).mentions(whole, other.lowered)
+        for count, unit, whole in _WHOLE_PERIODS
     )
 
 

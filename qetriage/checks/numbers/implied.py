@@ -74,13 +74,18 @@ IMPLIED = {
     },
     "zh": {1: "[首每]", 2: "半|倍", 30: "[时時点點]半|半[个個]?小", 50: "半"},
     "ja": {1: "[初各]", 2: "[両倍]", 30: "時半", 50: "半"},
-    "sv": {100: "hundra|sekel", 1000: "tusen"},
+    "sv": {30: "halv", 100: "hundra|sekel", 1000: "tusen"},
     "no": {7: "syv", 20: "tyve"},
     "ar": {
         1: "اول|الاول|احد",
         2: r"\w+(?:ين|ان)\b|الثاني",
         50: "النصف|نصف",
         **{10 + unit: rf"\w*(?:{stem})\w* عشر" for unit, stem in enumerate(_ARABIC_UNITS, 1)},
+        **{
+            10 * tens + unit: rf"\w*(?:{stem})\w* و ?\w*(?:{tens_stem})[وي]ن"
+            for tens, tens_stem in enumerate(("عشر", *_ARABIC_UNITS[2:]), 2)
+            for unit, stem in enumerate(_ARABIC_UNITS, 1)
+        },
     },
     "uk": {
         1: "одн|перш",

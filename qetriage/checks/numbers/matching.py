@@ -6,11 +6,15 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from itertools import islice
 
-from qetriage.checks.numbers.reading import Number, read_numbers
+from qetriage.checks.numbers.notations import read_notations
+from qetriage.checks.numbers.number_words import read_number_words
+from qetriage.checks.numbers.rates import Rate, rate_words, read_period
+from qetriage.checks.numbers.reading import Number, noted_number, read_numbers
 from qetriage.checks.numbers.spelling import Wording
 from qetriage.checks.numbers.vocabulary import Vocabulary
-from qetriage.checks.words import fold, without_addresses
+from qetriage.checks.words import blanked, fold, without_addresses
 from qetriage.text.prose import ENTITY
 
 _CLOCK_AFTER = re.compile(
@@ -22,6 +26,7 @@ _DECADE_AFTER = re.compile(
 )
 _MERIDIEM = re.compile(r"(?:[:.]\d\d)?\s?([ap])\.?\s?m\b", re.IGNORECASE)
 _TIME = re.compile(r"(?:[01]?[0-9]|2[0-4])\.[0-5][0-9]")
+_MOST_NOTATIONS = 100
 
 
 @dataclass
@@ -29,13 +34,38 @@ class NumberSide:
     prose: str
     words: Vocabulary
     text: str = field(init=False)
-    numbers: list[Number] = field(init=False)
+    lowered: str = field(init=False)  # of the same length
+    numbers: list[Number] = field(init=False)  # those in digits
     unmatched: list[Number] = field(init=False)
+    short_forms: list[tuple[Number, Number]] = field(default_factory=list)  # a source's, with their equals
 
     def __post_init__(self) -> None:
         self.text = ENTITY.sub(lambda match: " " * len(match[0]), without_addresses(self.prose))
+        self.lowered = self.text.replace("İ", "i").lower()
         self.numbers = read_numbers(self.text, self.words)
+        for number in self.numbers:
+            read_period(self.lowered, number, self.words)
+        self._noted_words: list[Number] = []
+        for notation in islice(read_notations(self.lowered, self.words.language), _MOST_NOTATIONS):
+            inside = [number for number in self.numbers if notation.start <= number.start < notation.end]
+            noted = noted_number(notation, inside)
+            if inside:
+                first = self.numbers.index(inside[0])
+                self.numbers[first : first + len(inside)] = [noted]
+            else:
+                self._noted_words.append(noted)
         self.unmatched = list(self.numbers)
+
+    @cached_property
+    def spelled(self) -> list[Number]:
+        """The numbers in words."""
+        read = [(number.start, number.end) for number in self._noted_words]
+        rest = blanked(self.lowered, read) if read else self.lowered
+        return self._noted_words + read_number_words(self.text, rest, self.words)
+
+    @cached_property
+    def rates(self) -> list[Rate]:
+        return rate_words(self.words).read(self.lowered)
 
     @cached_property
     def wording(self) -> Wording:
@@ -50,6 +80,9 @@ class NumberSide:
 
     def after(self, number: Number, length: int) -> str:
         return self.text[number.end : number.end + length]
+
+    def around(self, number: Number, length: int) -> str:
+        return self.lowered[max(0, number.start - length) : number.end + length]
 
     def is_time(self, number: Number) -> bool:
         return bool(_CLOCK_AFTER.match(self.text, number.end))
@@ -123,7 +156,7 @@ def _pair_scale_left_out(side: NumberSide, other: NumberSide) -> None:
     _pair(
         side,
         other,
-        lambda _, number: number.written if number.scaled else (),
+        lambda _, number: number.written if number.scaled and number.form == "cardinal" else (),
         lambda _, number: number.written if not number.scaled and _may_be_scaled(other, number, side) else (),
     )
 
@@ -177,8 +210,8 @@ def _pair_short_forms(source: NumberSide, target: NumberSide) -> None:
         return [int(number.digits[2:])] if side.is_decade(number) else []
 
     for forms in (short_forms, decade):
-        _pair(source, target, forms, as_written)
-        _pair(target, source, forms, as_written)
+        source.short_forms += _pair(source, target, forms, as_written)
+        source.short_forms += [(old, new) for new, old in _pair(target, source, forms, as_written)]
 
 
 def _is_year(side: NumberSide, number: Number) -> bool:

@@ -8,8 +8,10 @@ from decimal import Decimal
 from itertools import pairwise
 from math import prod
 
-from qetriage.checks.numbers.units import CURRENCIES, SYMBOLS
-from qetriage.checks.numbers.vocabulary import HAN_SCALES, Vocabulary
+from qetriage.checks.numbers.han import HAN_SCALES
+from qetriage.checks.numbers.notations import Notation, gregorian_readings
+from qetriage.checks.numbers.units import CURRENCIES, SYMBOLS, dimension
+from qetriage.checks.numbers.vocabulary import Vocabulary
 from qetriage.checks.words import fold
 
 _GROUP_SPACE = " \u00a0\u202f\u2009'’"
@@ -20,10 +22,11 @@ _DIGITS = re.compile(r"\d+")
 _SIGNS = str.maketrans("٫٬．，·", ".,.,.")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([., ])[0-9]{2,3})*?([., ])[0-9]{3}")
 _DATE = re.compile(r"[0-3]?[0-9]\.[0-3]?[0-9]\.(?:[12][0-9])?[0-9]{2}|[12][0-9]{3}\.[01]?[0-9]\.[0-3]?[0-9]")
-_HAN_SCALE = re.compile(f"[ 多余여]?([{''.join(HAN_SCALES)}]+)(?!분|分[点之比]|克|米|瓦|卡|赫|字节)")
+_HAN_SCALE = re.compile(f" ?[多余여]?([{''.join(HAN_SCALES)}]+)(?!분|分[点之比]|克|米(?!ドル)|瓦|卡|赫|字节)")
 _SYMBOL = re.compile(
-    r"[%％٪‰℃℉$€£]|[°º]?[A-Za-zµμА-я]++(?:/[hч]\b)?"
-    r"(?![\w'’²³-]| ?/ ?(?:[hчu]\b|ora|tim|sa|год|Std|jam|gi))",
+    r"[%％٪‰℃℉$€£]|(?:[mµμk]?g|mcg|[mµμ]?[lL]|мк?г|мл)(?= ?/)|"
+    r"[°º]?[A-Za-zµμА-я]++(?:/(?:h\b|ч(?![а-я])))?"
+    r"(?![\wÀ-ỿ'’²³-]| ?/ ?(?:[hu]\b|ч|ora|tim|sa|год|Std|jam|gi))",
     re.ASCII,
 )
 _PER = re.compile(r"/| (?:per|pro|par|por|an|в|за|na) ")
@@ -36,7 +39,7 @@ _LOOK_AHEAD = 32
 class Number:
     start: int
     end: int
-    digits: str  # in ASCII, with its separators
+    digits: str  # in ASCII, with its separators; empty for a number in words
     written: frozenset[Decimal]  # the values that the digits may stand for
     values: frozenset[Decimal]  # the same, times "million" or the like
     parts: list["Number"] = field(default_factory=list)  # for "5.30", which may be a time
@@ -44,6 +47,8 @@ class Number:
     shown_start: int = 0
     shown_end: int = 0
     range_end: "Number | None" = None  # the 4 of "2 to 4 inches", whose unit is this number's too
+    form: str = "cardinal"  # or "ordinal", or the kind of a Notation
+    is_faint: bool = False  # often no number at all: "un", "neuf", the 1 of 1つ
 
     @property
     def scaled(self) -> bool:
@@ -64,11 +69,25 @@ def read_numbers(text: str, words: Vocabulary) -> list[Number]:
         numbers.append(number)
         last_scale = scale
     for number in numbers:
-        _read_suffixes(text, number, words)
+        read_suffixes(text, number, words)
+        number.is_faint = number.values == {1}
+        if number.digits.isdigit() and len(number.digits) <= 4 and not number.scaled:
+            readings = gregorian_readings(
+                int(number.digits), text, number.start + len(number.digits), words.language
+            )
+            number.values |= frozenset(map(Decimal, readings))
     for first, last in pairwise(numbers):
         if not first.unit and last.start - first.end < 8 and _RANGE.fullmatch(text, first.end, last.start):
             first.range_end = last
     return numbers
+
+
+def noted_number(notation: Notation, replaced: list[Number]) -> Number:
+    """One number for all the digits of a notation. With none, it is in words."""
+    start, end, kind, value = notation
+    digits, written = (replaced[0].digits, replaced[0].written) if replaced else ("", frozenset[Decimal]())
+    unit = "" if kind == "year" else "concentr-percent"
+    return Number(start, end, digits, written, frozenset((value,)), [], unit, start, end, form=kind)
 
 
 def _numerals(text: str, words: Vocabulary) -> Iterator[Number]:
@@ -135,7 +154,7 @@ def _joined(first: Number, rest: Number, first_scale: int, scale: int) -> Number
     return replace(first, end=rest.end, values=frozenset((head + tail,)), parts=[])
 
 
-def _read_suffixes(text: str, number: Number, words: Vocabulary) -> None:
+def read_suffixes(text: str, number: Number, words: Vocabulary) -> None:
     position = number.end + (text[number.end : number.end + 1] in tuple(" \u00a0\u202f-"))
     if scale := words.scale_at(fold(text[position : position + _LOOK_AHEAD])):
         length, size = scale
@@ -152,7 +171,7 @@ def _read_suffixes(text: str, number: Number, words: Vocabulary) -> None:
         number.unit, number.shown_end = SYMBOLS[symbol[0]], symbol.end()
     elif unit := words.unit_at(fold(text[position : position + _LOOK_AHEAD])):
         end = min(position + unit[0], len(text))
-        if not _PER.match(text, end):
+        if dimension(unit[1]) != "length" or not _PER.match(text, end):  # or it is a speed
             number.unit, number.shown_end = unit[1], end
     if " " in number.digits and number.parts:
         number.parts[-1].unit, number.parts[-1].shown_end = number.unit, number.shown_end

@@ -6,24 +6,19 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from qetriage.checks.numbers.han import HAN_LANGUAGES, HAN_NUMERAL, han_value
 from qetriage.checks.numbers.implied import IMPLIED
-from qetriage.checks.numbers.vocabulary import HAN_SCALES, Vocabulary
+from qetriage.checks.numbers.vocabulary import Vocabulary
 from qetriage.checks.words import UNSPACED_LETTER, WORD, fold
 
 if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine
 
-_HAN_DIGITS = {
-    character: value
-    for value, characters in enumerate(("〇零", "一壹", "二两兩双", "三", "四", "五", "六", "七", "八", "九"))
-    for character in characters
-}
-_HAN_NUMERAL = re.compile(f"[{''.join(_HAN_DIGITS)}十百千万萬亿億]{{1,20}}")
+_HAN_NUMERAL = re.compile(HAN_NUMERAL)
 _ROMAN = re.compile(r"(?<![A-Za-zА-я])(X{0,3})(IX|IV|V?I{0,3})(?<=[IVX])(?=(?:er?|ème|th|º)?(?![A-Za-zÀ-ӿ]))")
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _CYRILLIC_ROMAN = str.maketrans("ХІ", "XI")
-_HALF = re.compile("half|halb|demi|medi[oa]|mezz|mei[oa]|полтор|полов|пів|1⁄2|半|반|نصف")
-_HAN_LANGUAGES = ("zh", "ja")
+HALF = re.compile("half|halb|demi|medi[oa]|mezz|mei[oa]|полтор|полов|пів|1⁄2|半|반|نصف")
 _LARGEST_NAMED = 10**6
 _LARGEST_IN_WORDS = 10**15
 
@@ -50,7 +45,7 @@ class Wording:
 
     def _spells(self, value: Decimal) -> bool:
         if value % 1:
-            return value % 1 == Decimal("0.5") and bool(_HALF.search(self._folded))
+            return value % 1 == Decimal("0.5") and bool(HALF.search(self._folded))
         number = int(value)
         return number in self._numerals or bool(_pattern(number, self._words).search(self._folded))
 
@@ -80,7 +75,7 @@ class Wording:
 
     @cached_property
     def _numerals(self) -> set[int]:
-        found = {_han_value(numeral) for numeral in _HAN_NUMERAL.findall(self._text)}
+        found = {han_value(numeral) for numeral in _HAN_NUMERAL.findall(self._text)}
         found |= {
             10 * len(tens) + _ROMAN_UNITS.index(units)
             for tens, units in _ROMAN.findall(self._text.translate(_CYRILLIC_ROMAN))
@@ -90,19 +85,6 @@ class Wording:
             for sign in re.findall("[²³¹⁰-₉¼-¾⅐-⅞①-⑳]", self._text)
             for digit in re.findall("[0-9]+", fold(sign))
         }
-
-
-def _han_value(numeral: str) -> int:
-    total = section = digits = 0
-    for character in numeral:
-        size = 10 if character == "十" else HAN_SCALES.get(character)
-        if size is None:
-            digits = 10 * digits + _HAN_DIGITS[character]
-        elif size < 10_000:
-            section, digits = section + (digits or 1) * size, 0
-        else:
-            total, section, digits = total + (section + digits or 1) * size, 0, 0
-    return total + section + digits
 
 
 @lru_cache(maxsize=4096)
@@ -116,7 +98,7 @@ def _pattern(number: int, words: Vocabulary) -> re.Pattern[str]:
         )
         patterns.append(rf"(?:{units})\w{{0,6}}(?:{tens})|(?:{tens})\w{{0,9}}(?:{units})")
     if implied := IMPLIED.get(words.language, {}).get(number):
-        patterns.append(fold(implied) if words.language in _HAN_LANGUAGES else rf"(?<!\w)(?:{fold(implied)})")
+        patterns.append(fold(implied) if words.language in HAN_LANGUAGES else rf"(?<!\w)(?:{fold(implied)})")
     return re.compile("|".join(patterns) or "(?!)")
 
 
@@ -137,19 +119,24 @@ def _word_pattern(name: str) -> str:
     )
 
 
-def _names(number: int, language: str) -> set[str]:
+def names(number: int, language: str, ordinal: bool) -> list[str]:
+    """Every form that CLDR has."""
     from unicode_rbnf import FormatPurpose
 
     engine = _engine(language)
-    names: set[str] = set()
-    if engine and number <= _LARGEST_NAMED and language not in _HAN_LANGUAGES:
-        for purpose in (FormatPurpose.CARDINAL, FormatPurpose.ORDINAL):
-            # Some languages have no ordinals, and some of CLDR's rules are beyond the library.
-            with suppress(Exception):
-                names.update(map(fold, engine.format_number(number, purpose).text_by_ruleset.values()))
-    if number in (100, 1000):
-        names |= {name.split()[-1] for name in names}
-    return {name for name in names if name and not re.search(r"\d", name)}
+    if engine and number <= _LARGEST_NAMED and language not in HAN_LANGUAGES:
+        # Some languages have no ordinals, and some of CLDR's rules are beyond the library.
+        with suppress(Exception):
+            spelled = engine.format_number(
+                number, FormatPurpose.ORDINAL if ordinal else FormatPurpose.CARDINAL
+            )
+            return [name for name in spelled.text_by_ruleset.values() if name and not re.search(r"\d", name)]
+    return []
+
+
+def _names(number: int, language: str) -> set[str]:
+    folded = {fold(name) for ordinal in (False, True) for name in names(number, language, ordinal)}
+    return folded | {name.split()[-1] for name in folded if number in (100, 1000)}
 
 
 def _has_ordinals(language: str) -> bool:

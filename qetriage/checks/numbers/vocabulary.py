@@ -10,11 +10,6 @@ from qetriage.checks.numbers.units import CURRENCIES, SYMBOLS, UNITS
 from qetriage.checks.words import UNSPACED_LETTER, fold
 from qetriage.text import languages
 
-HAN_SCALES = {
-    character: 10**power
-    for characters, power in (("百백", 2), ("千천", 3), ("万萬만", 4), ("亿億憶억", 8), ("兆조", 12))
-    for character in characters
-}
 _SHORT_SCALES = {
     "k": 10**3,
     "m": 10**6,
@@ -81,8 +76,8 @@ class Vocabulary:
         names: dict[str, str] = {}
         if self._locale:
             for unit in UNITS:
-                for pattern in self._locale._data["unit_patterns"].get(unit, {}).get("long", {}).values():
-                    if isinstance(pattern, str) and pattern.startswith("{0}"):
+                for pattern in self._unit_patterns(unit).values():
+                    if pattern.startswith("{0}"):
                         names[fold(pattern[3:]).strip()] = unit
             for code in CURRENCIES.values():
                 names[fold(self._locale.currencies.get(code, code))] = code
@@ -90,6 +85,23 @@ class Vocabulary:
 
     def names_of(self, unit: str) -> list[str]:
         return [name for name, known in self._units.items() if known == unit]
+
+    def spellings_of(self, unit: str) -> list[str]:
+        """In small letters, but not folded."""
+        patterns = self._unit_patterns(unit)
+        return sorted(
+            {text.replace("{0}", "").strip().lower() for form, text in patterns.items() if form != "per"}
+        )
+
+    @cached_property
+    def per_words(self) -> list[str]:
+        """The "per" of "5 per day", where it stands between the two."""
+        patterns = (self._unit_patterns(unit).get("per", "") for unit in ("duration-day", "mass-kilogram"))
+        return [found[1] for text in patterns if (found := re.fullmatch(r"\{0}\s(\w+)\s\w+", text))]
+
+    def _unit_patterns(self, unit: str) -> dict[str, str]:
+        patterns = self._locale._data["unit_patterns"].get(unit, {}).get("long", {}) if self._locale else {}
+        return {form: text for form, text in patterns.items() if isinstance(text, str)}
 
     def scale_at(self, text: str) -> tuple[int, Decimal] | None:
         """The length and size of the word such as "million" that opens `text`."""
