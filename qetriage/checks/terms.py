@@ -10,6 +10,7 @@ from qetriage.checks.words import TOKEN, UNSPACED_LETTER, fold
 _SYLLABIC = re.compile("[\uac00-\ud7af]")
 _LONGEST_ENDING = 2
 _SHORTEST_STEM = 4
+LONGEST_ABBREVIATION = 4
 
 
 class Occurrence(NamedTuple):
@@ -37,8 +38,7 @@ class TermIndex:
             words = self._longest(forms, position)
             if words:
                 start, end = tokens[position].start(), tokens[position + len(words) - 1].end()
-                # The abbreviation "IT" is not the word "it".
-                terms = (term for term in self._terms[words] if not term.isupper() or text[start].isupper())
+                terms = (term for term in self._terms[words] if _case_fits(term, text[start:end]))
                 yield from (Occurrence(term, start, end) for term in terms)
             position += len(words) or 1
 
@@ -58,6 +58,11 @@ def holds_term(folded_text: str, term: str) -> bool:
     words = [fold(word) for word in term.replace("-", " ").split()]
     content = [word for word in words if len(word) > 3] or words
     return all(_stem(word) in folded_text for word in content)
+
+
+def _case_fits(term: str, found: str) -> bool:
+    """The abbreviation "IT" is not the word "it", but "INVOICE" is "invoice"."""
+    return not term.isupper() or len(term) > LONGEST_ABBREVIATION or found[: len(term)].isupper()
 
 
 def _stem(word: str) -> str:

@@ -42,7 +42,7 @@ CLUSTER_OPTIONS = _group(
 RULE_OPTIONS = _group(
     "What is flagged",
     ("flag_risk", float, "--flag-risk", "RISK", "Flag from this risk, 0-1. By default 1/3."),
-    ("glossary", Path, "--glossary", "FILE", "Terms that the translation must use (TBX or CSV)."),
+    ("glossary", Path, "--glossary", "FILE", "Terms that the translation must use (TBX, CSV or XLSX)."),
     ("do_not_translate", Path, "--do-not-translate", "FILE", "Names that stay as they are, one a line."),
     ("accept", Path, "--accept", "FILE", "A table of sources and targets that are never flagged."),
     ("disabled_checks", list[str], "--disable-check", "ID,...", "Checks to leave out."),

@@ -49,7 +49,7 @@ def _show(figures: dict[str, Any], as_json: bool) -> None:
 
 @with_options(MODEL_OPTIONS)
 def evaluate(
-    table: Annotated[Path, typer.Argument(metavar="TABLE", help="Labelled translations, as TSV or CSV.")],
+    table: Annotated[Path, typer.Argument(metavar="TABLE", help="Labelled translations, as a table.")],
     label: LabelName,
     lower_is_better: Direction = None,
     bad: BadLimit = None,

@@ -62,7 +62,7 @@ def strip(
 def score(
     table: Annotated[
         Path,
-        typer.Argument(readable=False, help="TSV or CSV with the columns pair, source and target; or TMX."),
+        typer.Argument(readable=False, help="TSV, CSV or XLSX with pair, source and target; or TMX."),
     ],
     *,
     flags: Flags,

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from qetriage.commands.exit_status import ExitStatus
+from qetriage.judging.lists_summary import list_warnings
 from qetriage.judging.unchecked import unchecked
 from qetriage.pipeline.factory import load_model, make_triage, own_settings
 from qetriage.pipeline.inputs import Input, find_inputs, read_input, refuse_clashes
@@ -68,6 +69,8 @@ def check_paths(paths: Sequence[Path], flags: Mapping[str, Any]) -> int:
                     status.found(item.path, judgement.segment, judgement.note)
             for segment, message in unchecked(judgements):
                 status.found(item.path, segment, message)
+            for warning in list_warnings(triage.judge, (each.segment for each in judgements)):
+                say(f"{item.path}: {warning}")
             flagged += sum(judgement.verdict.flagged for judgement in judgements)
             judged += sum(judgement.estimate is not None for judgement in judgements)
             total += len(judgements)

@@ -7,11 +7,12 @@ from typing import Any
 
 from qetriage import tables
 from qetriage.judging.judge import Judge
+from qetriage.judging.lists_summary import list_warnings
 from qetriage.pipeline.factory import make_judge
 from qetriage.report import segment_fields
 from qetriage.segment import Judgement, Segment
 from qetriage.settings import load_settings, settings_folder
-from qetriage.system.terminal import Advance, progress_bar, show
+from qetriage.system.terminal import Advance, progress_bar, say, show
 
 # The first lines come soon. Later pieces are large enough to keep many workers busy.
 FIRST_PIECE = 64
@@ -26,9 +27,10 @@ def score_table(path: Path, flags: Mapping[str, Any]) -> None:
     judge = make_judge(settings)
     # A `pair` in a file of settings is about the bilingual files there, and does not overrule a column.
     pair = settings.pair if flags.get("pair") else None
-    segments = tables.read_table(
-        path, ("source", "target") if pair else ("pair", "source", "target")
-    ).segments(pair)
+    table = tables.read_table(path, ("source", "target"), pair) if pair else tables.read_table(path)
+    segments = table.segments(pair)
+    for warning in (*table.notices, *list_warnings(judge, segments)):
+        say(warning)
     with progress_bar(path.name, streaming=True) as start:
         for judgements in _pieces(judge, segments, start(len(segments))):
             lines = (json.dumps(segment_fields(judgement), ensure_ascii=False) for judgement in judgements)

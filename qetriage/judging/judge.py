@@ -13,10 +13,10 @@ from qetriage.judging.budget import apply_budget
 from qetriage.judging.evidence import Evidence
 from qetriage.judging.file_languages import with_languages
 from qetriage.judging.lists import Lists
-from qetriage.judging.rules import JudgeOptions, Rules
+from qetriage.judging.rules import JudgeOptions
 from qetriage.judging.verdicts import WORTHLESS, bounded_estimate, decide
 from qetriage.section import Section
-from qetriage.segment import Judgement, Reason, Segment, Translation
+from qetriage.segment import Judgement, Pair, Reason, Segment, Translation
 from qetriage.system.terminal import Advance
 from qetriage.text import keys, prose
 
@@ -30,10 +30,10 @@ class JudgedJob:
 
 class Judge:
     def __init__(
-        self, options: JudgeOptions, lists_for: Callable[[Rules], Lists], estimator: Estimator
+        self, options: JudgeOptions, lists_for: Callable[[Pair], Lists], estimator: Estimator
     ) -> None:
         self.options, self.estimator = options, estimator
-        self._lists_for = lists_for
+        self.lists_for = lists_for
         self._rules_for = lru_cache(maxsize=1024)(options.rules_for)
 
     def assess(self, segments: Sequence[Segment], advance: Advance | None = None) -> list[Evidence]:
@@ -91,8 +91,8 @@ class Judge:
             return Evidence(segment, notes.skipped(reason))
         if keys.is_credits(segment):
             return Evidence(segment, notes.SOURCE_IS_KEY)
-        lists = self._lists_for(self._rules_for(segment.pair))
-        accepted = lists.accepted and lists.accepted.accepts(segment)
+        lists = self.lists_for(segment.pair)
+        accepted = lists.accepted.accepts(segment)
         if among_copies and not accepted:
             marked = segment.stage == "untranslated"
             return Evidence(segment, notes.skipped("not-translated") if marked else notes.MOSTLY_COPIES)

@@ -95,11 +95,11 @@ def read_rows(
     numbers: Sequence[str] = (),
 ) -> Rows:
     tables = [read_table(path, (*required, label, *numbers)) for path in paths]
-    notes: tuple[str, ...] = ()
+    notes = tuple(notice for table in tables for notice in table.notices)
     if split is not None:
         tables = [_of_split(table, split) for table in tables]
     elif len(splits := {name for table in tables for name in _splits(table)}) > 1:
-        notes = (f"Used every split ({_listed(splits)}). To use one, give --split.",)
+        notes += (f"Used every split ({_listed(splits)}). To use one, give --split.",)
     items = [row for table in tables for row in _rows_of(table, label, numbers)]
     rows = Rows(", ".join(map(str, paths)), items, notes)
     if not items:

@@ -9,6 +9,7 @@ from qetriage.formats import Document, Edit, open_document
 from qetriage.judging.evidence import Evidence
 from qetriage.judging.file_languages import guessed_languages
 from qetriage.judging.judge import Judge, JudgedJob
+from qetriage.judging.lists_summary import lists_read
 from qetriage.pipeline.clearing import clear_scratch, cleared_earlier
 from qetriage.pipeline.signature import signature
 from qetriage.report import Report, build_report, side_files
@@ -55,6 +56,7 @@ class Triage:
         flagged = document.write(edits, self.settings.states, keep_replacements=True)
         sections += (*job.sections, *guessed_languages(document.segments, job.judgements))
         sections += _left_the_build(document.withdrawn(edits, self.settings.states))
+        sections += lists_read(self.judge, (each.segment for each in job.judgements))
         report = self._report(name, job, flagged, sections)
         return TriageResult(flagged, job.judgements, report, side_files(report, self.settings.report))
 

@@ -1,23 +1,8 @@
-"""Tables of translations: TSV, CSV and TMX, each perhaps gzipped. Every InputError names its file."""
+"""Tables: TSV, CSV, Excel workbooks and TMX, each perhaps gzipped. Every InputError names its file."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
-from qetriage.tables.delimited import read_delimited
-from qetriage.tables.files import read_text, suffix_of
+from qetriage.tables.decoding import code_page_notice
+from qetriage.tables.reading import read_sheets, read_table
 from qetriage.tables.table import Table
 from qetriage.tables.writing import write_csv, write_tsv
 
-__all__ = ["Table", "read_table", "read_text", "write_csv", "write_tsv"]
-
-
-def read_table(path: Path, required: Sequence[str] = ("pair", "source", "target")) -> Table:
-    if suffix_of(path) == ".tmx":
-        from qetriage.tables.tmx import read_tmx
-
-        table = read_tmx(path)
-    else:
-        table = read_delimited(path, required)
-    for name in required:
-        table.position(name)
-    return table
+__all__ = ["Table", "code_page_notice", "read_sheets", "read_table", "write_csv", "write_tsv"]

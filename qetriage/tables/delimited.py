@@ -3,75 +3,83 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 from qetriage.errors import InputError
-from qetriage.tables.files import MAX_BYTES, read_text, suffix_of
-from qetriage.tables.table import Table, column_key
+from qetriage.tables.decoding import Decoded
+from qetriage.tables.files import MAX_BYTES, MAX_CELLS, suffix_of
+from qetriage.tables.headers import OPENING_ROWS, FindHeader, Header
+from qetriage.tables.table import Table
 
-_SEPARATORS = "\t,;|"
-_LINES_BEFORE_HEADER = 50
+_SEPARATORS = "\t;,|"  # from the least to the most likely to be text
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"]++|"")*+"(?![^\t\r\n])')
+_MOST_UNNAMED_COLUMNS = 20
 
 csv.field_size_limit(MAX_BYTES)
 
 
-def read_delimited(path: Path, required: Sequence[str]) -> Table:
-    wanted = set(map(column_key, required))
-    return read_with_header(path, read_text(path), lambda cells: len(wanted & set(cells)))
-
-
-def read_with_header(path: Path, text: str, header_fit: Callable[[list[str]], int]) -> Table:
-    """The header is the first of the opening lines whose cells fit best, under any separator."""
-    separator, header_line, header = _find_header(path, text, header_fit)
-    quoted = separator != "\t" or suffix_of(path) == ".csv" or _spreadsheet_quoted(text, header_line)
+def read_delimited(path: Path, decoded: Decoded, find_header: FindHeader) -> Table:
+    text = decoded.text
+    separator, found, header = _layout(text, find_header)
+    start = found.line if found else 0
+    quoted = separator != "\t" or suffix_of(path) == ".csv" or _spreadsheet_quoted(text, start)
+    named = max((place for place, name in enumerate(header, 1) if name), default=0)
     rows, lines = [], []
-    for line, cells in _rows(path, text, separator, quoted, header_line):
-        filled = max((index + 1 for index, cell in enumerate(cells) if cell.strip()), default=0)
-        is_comment = len(cells) == 1 < len(header) and cells[0].startswith(("#", "```"))
-        if not filled or is_comment or [cell.strip() for cell in cells[: len(header)]] == header:
+    for line, cells in _rows(path, text, separator, quoted, start):
+        if not any(map(str.strip, cells)) or _is_comment(cells, header):
             continue
-        if filled > len(header) or (len(cells) < len(header) and _lacks_needed(header, cells, header_fit)):
+        if found and [cell.strip() for cell in cells[: len(header)]] == header:
+            continue
+        # A spreadsheet gives every row the same length, so there a cell may stand under no name.
+        too_long = len(cells) != len(header) and any(map(str.strip, cells[named:]))
+        if found and (too_long or len(cells) < found.needed):
             remedy = "Put quotes round cells that hold" if quoted else "No cell may hold"
             raise InputError(
                 f"{path}: line {line} has {len(cells)} cells and the header has {len(header)}. "
                 f"{remedy} a line break or {separator!r}"
             )
-        rows.append((cells + [""] * (len(header) - len(cells)))[: len(header)])
+        rows.append(cells)
         lines.append(line)
-    return Table(path, header, rows, lines)
+    header = header or [""] * min(max(map(len, rows), default=0), _MOST_UNNAMED_COLUMNS)
+    if len(rows) * len(header) > max(MAX_CELLS, len(text)):
+        raise InputError(
+            f"{path}: has {len(header):,} columns, mostly empty. Delete those that are not needed"
+        )
+    rows = [(cells + [""] * (len(header) - len(cells)))[: len(header)] for cells in rows]
+    return Table(path, header, rows, lines, code_page=decoded.code_page)
 
 
-def _find_header(path: Path, text: str, header_fit: Callable[[list[str]], int]) -> tuple[str, int, list[str]]:
-    candidates = []
-    for number, line in enumerate(islice(io.StringIO(text, newline=""), _LINES_BEFORE_HEADER), 1):
-        for separator in _SEPARATORS:
-            cells = [
-                cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            ]
-            if any(cells):
-                fit = header_fit(list(map(column_key, cells)))
-                candidates.append(((fit, len(cells) > 1, -number, len(cells)), separator, number, cells))
-    if not candidates:
-        raise InputError(f"{path}: is empty, or has no header in its first {_LINES_BEFORE_HEADER} lines")
-    _, separator, number, header = max(candidates, key=lambda candidate: candidate[0])
-    while not header[-1]:
-        header.pop()
-    return separator, number, header
+def _layout(text: str, find_header: FindHeader) -> tuple[str, Header | None, list[str]]:
+    """The separator that gives the best header, or else that splits most of the opening lines."""
+    opening = list(islice(io.StringIO(text, newline=""), OPENING_ROWS))
+    layouts = []
+    for separator in _SEPARATORS:
+        rows = [
+            [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+            for line in opening
+        ]
+        found = find_header(rows)
+        header = rows[found.line - 1] if found else []
+        # Without a header, a comma with a space after it is text, as in "Acme, Inc.".
+        splits = sum(len(row) > 1 for row in rows) * (separator != "," or bool(re.search(",[^ ]", text)))
+        rank = (found.fit, -found.line, len(header)) if found else (0, 0, splits)
+        layouts.append(((bool(found), *rank), separator, found, header))
+    return max(layouts, key=lambda layout: layout[0])[1:]
 
 
-def _lacks_needed(header: list[str], cells: list[str], header_fit: Callable[[list[str]], int]) -> bool:
-    keys = list(map(column_key, header))
-    return header_fit(keys[: len(cells)]) < header_fit(keys)
+def _is_comment(cells: list[str], header: list[str]) -> bool:
+    if not header:
+        return cells[0].startswith(("# ", "```", "sep="))
+    return len(cells) == 1 < len(header) and cells[0].startswith(("#", "```"))
 
 
 def _spreadsheet_quoted(text: str, header_line: int) -> bool:
     """In TSV a quote is text, unless every quote in the file is of the kind that a spreadsheet adds."""
     if '"' not in text or '"' in _QUOTED_CELL.sub("", text):
         return False
-    header = next(islice(io.StringIO(text, newline=""), header_line - 1, None))
+    header = next(islice(io.StringIO(text, newline=""), header_line - 1, None)) if header_line else ""
     cells = [cell[1:-1] for cell in _QUOTED_CELL.findall(text)]
     spans_rows = any("\t" in cell and "\n" in cell for cell in cells)
     return '"' in header or (not spans_rows and any('"' in cell or "\n" in cell for cell in cells))

@@ -7,13 +7,7 @@ from pathlib import Path
 from qetriage.errors import InputError
 
 MAX_BYTES = 512 * 2**20
-# What spreadsheets and editors save. Leaving out the rarer encodings keeps short files from being misread.
-_ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
-    *("gb18030", "big5"),
-]
-_OTHER_FORMATS = {b"PK\x03\x04": "a workbook or archive", b"\xd0\xcf\x11\xe0": "an old Excel workbook"}
+MAX_CELLS = 10_000_000  # with the empty ones that fill out short rows
 
 
 def suffix_of(path: Path) -> str:
@@ -32,15 +26,3 @@ def read_bytes(path: Path) -> bytes:
     if len(data) > MAX_BYTES:
         raise InputError(f"{path}: is larger than {MAX_BYTES // 2**20} MB. Split it")
     return data
-
-
-def read_text(path: Path) -> str:
-    import chardet
-
-    data = read_bytes(path)
-    if other_format := _OTHER_FORMATS.get(data[:4]):
-        raise InputError(f"{path}: is {other_format}, not text. Save it as CSV UTF-8")
-    encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise InputError(f"{path}: is not text in a known encoding. Save it as UTF-8")
-    return data.decode(encoding).lstrip("\ufeff")

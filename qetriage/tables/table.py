@@ -9,6 +9,7 @@ from pathlib import Path
 
 from qetriage.errors import InputError, UsageError
 from qetriage.segment import Pair, Segment, Text
+from qetriage.tables.decoding import code_page_notice
 from qetriage.text import languages, prose
 
 _MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "-"))
@@ -28,9 +29,15 @@ class Table:
     rows: Sequence[Sequence[str]]
     lines: Sequence[int]  # where each row starts in the file
     tagged: Sequence[tuple[Text, Text]] = ()  # source and target of each row, where the format has tags
+    sheet: str = ""  # its name in a workbook
+    code_page: str = ""  # what text that is not Unicode was read as
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def notices(self) -> list[str]:
+        return [code_page_notice(self.path, self.code_page)] if self.code_page else []
 
     def has(self, name: str) -> bool:
         return column_key(name) in map(column_key, self.header)

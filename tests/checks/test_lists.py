@@ -49,7 +49,9 @@ def test_glossaries_allow_for_inflection(tmp_path, name, text, check):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("g.csv", "a,b,c\n1,2,3\n", "no header"),
+        ("g.csv", "a,b,c,d\ne,f,g,h\n", "no header"),
+        ("g.csv", "", "no term"),
+        ("g.csv", "Term,Definition\nkey,what you press\n", "no term"),
         ("g.tbx", "<html/>", "no term"),
         ("g.tbx", "<a", "well-formed"),
     ],
@@ -60,11 +62,11 @@ def test_a_useless_glossary_is_refused(tmp_path, name, text, cause):
 
 
 def test_terms_come_one_a_line_or_in_a_column(tmp_path):
-    assert load_terms(written(tmp_path, "t.txt", "# Products\n Acme, Inc. \r\n\nC#\n")) == (
+    assert load_terms(written(tmp_path, "t.txt", "# Products\n Acme, Inc. \r\n\nC#\n")).terms == (
         "Acme, Inc.",
         "C#",
     )
-    assert load_terms(written(tmp_path, "t.csv", "Term;Note\nAcme;ours\n")) == ("Acme",)
+    assert load_terms(written(tmp_path, "t.csv", "Term;Note\nAcme;ours\n")).terms == ("Acme",)
 
 
 def test_an_accepted_pair_stays_accepted_until_its_text_changes(tmp_path):

@@ -49,7 +49,7 @@ def test_short_utf8_is_never_taken_for_another_encoding(tmp_path):
     (tmp_path / "t").write_text(
         "source,target\nRaster Field,Campo Raster\nNo action selected.,Nenhuma ação selecionada.", "utf-8"
     )
-    assert "ação" in tables.read_text(tmp_path / "t")
+    assert "ação" in tables.read_table(tmp_path / "t", ["target"]).column("target")[1]
 
 
 def test_quotes_in_tsv_are_text(tmp_path):
@@ -114,8 +114,14 @@ def test_written_text_is_never_a_formula():
 
 
 @pytest.mark.parametrize(
-    ("word", "encoding"), [("łódź i książka", "cp1250"), ("été", "cp1252"), ("лодка", "cp1251")]
+    ("language", "word", "encoding"),
+    [
+        ("pl", "łódź i książka", "cp1250"),
+        ("fr", "Café Crème", "cp1252"),
+        ("fr", "été", "mac-roman"),
+        ("ru", "лодка", "cp1251"),
+    ],
 )
-def test_each_windows_code_page_keeps_its_letters(tmp_path, word, encoding):
-    table = read(tmp_path, "t.csv", f"pair;source;target\r\nen-pl;word;{word}\r\n".encode(encoding))
+def test_each_code_page_keeps_its_letters(tmp_path, language, word, encoding):
+    table = read(tmp_path, "t.csv", f"pair;source;target\r\nen-{language};word;{word}\r\n".encode(encoding))
     assert table.column("target") == [word]
