@@ -28,7 +28,6 @@ from qetriage.system.writing import (
     stage,
     staged,
     wait_until_closed,
-    write_files,
 )
 
 SIDE_SUFFIXES = (files.PAGE, files.NO_TEXT_PAGE, files.WORKLIST, files.AUDIT_SHEET, files.JSON)
@@ -74,10 +73,6 @@ def publish(result: TriageResult, destination: Path, reports: Path | None, mode:
                 break
             first_kept = first_kept or kept
     return Published(output, {suffix: sides[suffix] for suffix in result.side_files}, first_kept)
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    write_files({path: data}, 0o600)
 
 
 def recover(destination: Path, reports: Path | None) -> None:

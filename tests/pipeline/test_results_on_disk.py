@@ -52,6 +52,7 @@ def test_what_is_made_from_a_job_is_no_more_open(qetriage, here, job, tiny_model
         AUDIT,
         ("strip", job, "--out", "out/stripped"),
         ("pick", rival, job, "--out", "out/picked", "--model", tiny_model),
+        ("compare", "out/job.xlf.qe.json", rival, "--out", "out/compared"),
     ):
         assert qetriage(*command).code == 0
     triage_file(job, "out/api", model=str(tiny_model))

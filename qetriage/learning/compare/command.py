@@ -14,11 +14,11 @@ from qetriage.learning.compare.edits import KINDS, edits_between
 from qetriage.learning.compare.matching import Match, Piece, match
 from qetriage.learning.evaluate.text import paragraphs
 from qetriage.learning.rows import SENT_COLUMN
-from qetriage.pipeline.publish import write_atomically
 from qetriage.report import read_report
 from qetriage.report.schema import ReportEntry
 from qetriage.segment import Pair, Segment
 from qetriage.system.terminal import describe, progress_bar
+from qetriage.system.writing import mode_of, write_files
 from qetriage.tables import write_tsv
 from qetriage.text import languages, prose
 
@@ -51,8 +51,8 @@ def compare_files(report: Path, returned: Path, out: Path) -> str:
         **comparison_figures(outcomes),
         "labels_sha256": hashlib.sha256(labels).hexdigest(),
     }
-    write_atomically(out / LABELS, labels)
-    write_atomically(out / FIGURES, json.dumps(figures, indent=1).encode())
+    contents = {out / LABELS: labels, out / FIGURES: json.dumps(figures, indent=1).encode()}
+    write_files(contents, mode_of(report, returned))
     return paragraphs(comparison_text(figures), f"Wrote {out / LABELS}, for train with --label hter.")
 
 
