@@ -11,6 +11,18 @@ TAG_MARK = "\ufffc"
 
 Severity = Literal["minor", "major", "critical"]
 ErrorKind = Literal["omission", "addition", "mistranslation", "untranslated", "fluency"]
+Change = Literal[
+    "negation-lost",
+    "negation-added",
+    "opposite",
+    "modal",
+    "roles",
+    "word",
+    "name",
+    "number",
+    "omission",
+    "addition",
+]
 Origin = Literal["mt", "human", "memory-match", "unknown"]
 Stage = Literal["untranslated", "translated", "unknown"]
 ReplacementKind = Literal["picked", "retranslated", "cleared"]
@@ -129,13 +141,16 @@ class Span:
 @dataclass(frozen=True, slots=True)
 class Estimate:
     score: float
-    risk: float  # chance of a rating of BAD_RATING or less
+    risk: float  # chance that it is bad: its meaning has changed, or it is rated BAD_RATING or less
     worthless_risk: float = 0.0  # chance of a rating of WORTHLESS_RATING or less
     spans: tuple[Span, ...] = ()  # doubtful words of the target
     omitted: tuple[Span, ...] = ()  # words of the source that seem to have no translation
     kind: ErrorKind | None = None
     novelty: float = 0.0  # share of held-out training-like text that is more typical than this, 0-1
     predicted: float | None = None  # on the user's own label, from a model made by `train`
+    change_risk: float = 0.0  # chance that the meaning has changed, from a model that reads for it
+    change: Change | None = None
+    disputed: bool = False  # one of two models doubts it, whatever they come to together
 
 
 @dataclass(frozen=True, slots=True)

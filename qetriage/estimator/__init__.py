@@ -3,18 +3,18 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from qetriage.estimator.shipped import SHIPPED, foreign_encoder, model_folder
+from qetriage.estimator.shipped import SHIPPED, foreign_encoders, model_folder
 
 if TYPE_CHECKING:
     from qetriage.estimator.estimating import ModelEstimator
 
-__all__ = ["SHIPPED", "foreign_encoder", "load_estimator", "model_folder"]
+__all__ = ["SHIPPED", "foreign_encoders", "load_estimator", "model_folder"]
 
 
 def load_estimator(
     model: str = SHIPPED[0], *, encoder: Path | None = None, workers: int | None = None, cache: bool = True
 ) -> "ModelEstimator":
-    """`encoder` is a local copy of the model's encoder. Weights are loaded when first needed."""
+    """`encoder` holds local copies of the model's encoders. Weights are loaded when first needed."""
     from qetriage.estimator.estimating import ModelEstimator
 
     return ModelEstimator(model_folder(model), encoder, workers, cache)

@@ -1,22 +1,20 @@
 """The frozen multilingual encoder: text in, one state per token and chosen layer out."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 
 from qetriage.estimator.encoder_files import (
-    EMBEDDINGS_FILE,
     GRAPH_FILE,
-    SCALES_FILE,
-    TOKENIZER_FILE,
-    VOCABULARY_FILE,
     WINDOW_TOKENS,
 )
 from qetriage.estimator.manifest import EncoderSpec
-from qetriage.estimator.tokens import LibraryTokeniser, Tokens, WordPieceTokeniser
+from qetriage.estimator.tokens import Tokens
+from qetriage.estimator.vocabulary import Vocabulary
 from qetriage.system.paths import cache_folder
 
 BUILD_VERSION = 1
@@ -38,33 +36,16 @@ def prepared_encoder(spec: EncoderSpec, local: Path | None) -> Path:
     layers = "-".join(map(str, spec.layers))
     folder = cache_folder() / "encoders" / f"{spec.sha256[:16]}-{layers}-v{BUILD_VERSION}"
     if not folder.is_dir():
-        from qetriage.estimator.encoder_build import build_encoder
+        from qetriage.estimator.encoder_build import bert_graph, build_encoder
 
-        build_encoder(spec, local, folder)
+        build_encoder(spec, local, folder, partial(bert_graph, spec.layers))
     return folder
 
 
-class Encoder:
+class Encoder(Vocabulary):
     def __init__(self, folder: Path) -> None:
-        self.tokenise: Callable[[str], Tokens] = (
-            WordPieceTokeniser(folder / VOCABULARY_FILE)
-            if (folder / VOCABULARY_FILE).exists()
-            else LibraryTokeniser(folder / TOKENIZER_FILE)
-        )
+        super().__init__(folder)
         self._session = open_session(folder / GRAPH_FILE)
-        self._embeddings = folder / EMBEDDINGS_FILE
-        table = np.load(self._embeddings, mmap_mode="r")
-        self._first_row, self._width = table.offset, table.shape[1]
-        self._scales = np.load(folder / SCALES_FILE)
-
-    def embed(self, ids: np.ndarray) -> np.ndarray:
-        """Rows are read as needed. Mapped, the whole table would soon count as our memory."""
-        rows = np.empty((ids.size, self._width), np.int8)
-        with self._embeddings.open("rb", buffering=0) as table:
-            for row, index in zip(rows, ids.ravel().tolist(), strict=True):
-                table.seek(self._first_row + index * self._width)
-                table.readinto(row.data)
-        return rows.reshape(*ids.shape, self._width) * self._scales[ids]
 
     def states(self, texts: Sequence[Tokens]) -> list[np.ndarray]:
         """For each text, an array of (tokens, layers, width)."""

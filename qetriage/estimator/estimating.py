@@ -2,7 +2,6 @@
 
 import copy
 import hashlib
-import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +15,14 @@ import numpy as np
 from qetriage import __version__
 from qetriage.errors import ModelError
 from qetriage.estimator import label_head
-from qetriage.estimator.manifest import MANIFEST_FILE, NETWORK_FILE, read_manifest, write_manifest
+from qetriage.estimator.manifest import (
+    MANIFEST_FILE,
+    MEANING_FILE,
+    NETWORK_FILE,
+    EncoderSpec,
+    read_manifest,
+    write_manifest,
+)
 from qetriage.estimator.score_cache import ScoreCache
 from qetriage.estimator.shipped import local_encoder
 from qetriage.segment import Estimate, Translation
@@ -28,7 +34,7 @@ if TYPE_CHECKING:
     from qetriage.estimator.scorer import Scorer
 
 BATCH_CHARACTERS = 24_000
-DECIDING_FILES = (MANIFEST_FILE, NETWORK_FILE, label_head.DESCRIPTION, label_head.WEIGHTS)
+DECIDING_FILES = (MANIFEST_FILE, NETWORK_FILE, MEANING_FILE, label_head.DESCRIPTION, label_head.WEIGHTS)
 
 Batch = Sequence[Translation]
 Run = Callable[[Sequence[Batch]], Iterator[list[Estimate]]]
@@ -48,10 +54,11 @@ class ModelEstimator:
         self.folder = folder
         self._manifest = read_manifest(folder)
         self.name = self._manifest.name
+        self._network_files = [NETWORK_FILE, MEANING_FILE] if self._manifest.meaning else [NETWORK_FILE]
         self.label_head = label_head.load_label_head(folder)
-        self._weights = _read_deciding_files(folder)
+        self._weights = _read_deciding_files(folder, self._network_files)
         self.identity = _identity(self._weights)
-        self._encoder = encoder or local_encoder(folder, self._manifest.encoder)
+        self._encoder = encoder
         self._workers = workers
         self._cache = ScoreCache(f"{__version__} {self.identity}") if cache else None
         self._loaded = _Loaded()
@@ -108,22 +115,27 @@ class ModelEstimator:
         return np.array([known[translation] for translation in translations])
 
     def load(self) -> "Scorer":
-        """Fetches and prepares the encoder if need be."""
+        """Fetches and prepares the encoders if need be."""
         from qetriage.estimator.scorer import Scorer
 
         with self._loaded.lock:
             if self._loaded.scorer is None:
-                self._loaded.scorer = Scorer(self._manifest, self._weights[NETWORK_FILE], self._encoder)
+                self._loaded.scorer = Scorer(self._manifest, self._weights, self._local_encoder)
             return self._loaded.scorer
 
     def copy_to(self, folder: Path) -> None:
         """A model folder that goes on working whatever later releases ship."""
         folder.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(self.folder / NETWORK_FILE, folder / NETWORK_FILE)
-        spec = self._manifest.encoder
-        if local := local_encoder(self.folder, spec):
-            spec = spec.model_copy(update={"source": str(local.resolve())})
-        write_manifest(self._manifest.model_copy(update={"encoder": spec}), folder)
+        for name in self._network_files:
+            (folder / name).write_bytes(self._weights[name])
+        manifest = self._manifest.model_copy(deep=True)
+        for part in (manifest, manifest.meaning):
+            if part and (local := local_encoder(self.folder, part.encoder)):
+                part.encoder = part.encoder.model_copy(update={"source": str(local.resolve())})
+        write_manifest(manifest, folder)
+
+    def _local_encoder(self, spec: EncoderSpec) -> Path | None:
+        return self._encoder or local_encoder(self.folder, spec)
 
     def _on_threads(self, work: Callable[[Batch], Output], batches: Sequence[Batch]) -> Iterator[Output]:
         self.load()
@@ -131,9 +143,9 @@ class ModelEstimator:
             yield from pool.map(work, batches)
 
 
-def _read_deciding_files(folder: Path) -> dict[str, bytes]:
+def _read_deciding_files(folder: Path, needed: Sequence[str]) -> dict[str, bytes]:
     """Read at once, so that the identity stays true if the folder changes while we run."""
-    names = [name for name in DECIDING_FILES if name == NETWORK_FILE or (folder / name).exists()]
+    names = [name for name in DECIDING_FILES if name in needed or (folder / name).exists()]
     try:
         return {name: (folder / name).read_bytes() for name in names}
     except OSError as error:

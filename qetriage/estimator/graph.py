@@ -13,7 +13,6 @@ from onnx import helper, numpy_helper
 WEIGHT_RANGE = 63
 ACTIVATION_RANGE = 127
 ACTIVATION_ZERO = 128
-NORM_EPSILON = 1e-12
 RUNTIME_DOMAIN = "com.microsoft"
 
 Weights = Mapping[str, np.ndarray]
@@ -22,8 +21,8 @@ Weights = Mapping[str, np.ndarray]
 class GraphWriter:
     """Each method adds nodes and returns the name of the result. Tokens are the rows of a matrix."""
 
-    def __init__(self, weights: Weights) -> None:
-        self.weights = weights
+    def __init__(self, weights: Weights, norm_epsilon: float = 1e-12) -> None:
+        self.weights, self._norm_epsilon = weights, norm_epsilon
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
         self._inputs: list[Any] = []
@@ -68,9 +67,13 @@ class GraphWriter:
     def bias(self, name: str) -> str:
         return self.constant(self.weights[f"{name}.bias"])
 
+    def dense(self, rows: str, name: str) -> str:
+        """A small layer, in floats."""
+        return self.op("Gemm", rows, self.constant(self.weights[f"{name}.weight"].T), self.bias(name))
+
     def norm(self, rows: str, name: str) -> str:
         gain = self.constant(self.weights[f"{name}.weight"])
-        return self.op("LayerNormalization", rows, gain, self.bias(name), epsilon=NORM_EPSILON)
+        return self.op("LayerNormalization", rows, gain, self.bias(name), epsilon=self._norm_epsilon)
 
     def bert_layer(self, rows: str, batch_shape: str, name: str, heads: int) -> str:
         """`batch_shape` is (texts, tokens, -1): every text of a batch has the same length."""
@@ -79,6 +82,9 @@ class GraphWriter:
         projected = [self.op("Reshape", self.product(quantised, role), batch_shape) for role in roles]
         biases = self.constant(np.concatenate([self.weights[f"{role}.bias"] for role in roles]))
         attended = self.op("MultiHeadAttention", *projected, biases, num_heads=heads, domain=RUNTIME_DOMAIN)
+        return self.after_attention(attended, rows, name)
+
+    def after_attention(self, attended: str, rows: str, name: str) -> str:
         rows = self._residual(self.op("Flatten", attended, axis=2), rows, f"{name}.attention.output")
         expansion = f"{name}.intermediate.dense"
         expanded = self.product(self.quantise(rows), expansion)

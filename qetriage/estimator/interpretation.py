@@ -31,13 +31,13 @@ def interpret(
 ) -> Scored:
     outputs = reading.pair.astype(float)
     score = np.clip(network.RATING_CENTRE + network.RATING_SPREAD * outputs[network.RATING], 0, 100)
-    relief = calibration.short_text_relief * max(np.log(SHORT_TOKENS / len(source.ids)), 0)
+    relief = calibration.short_text_relief * shortness(source)
     bad = _on_line(calibration.bad, outputs[network.BAD]) - relief
     bad += calibration.low_risk_steepening * min(bad - LOW_RISK_LOGIT, 0)
     worthless = min(_on_line(calibration.worthless, outputs[network.WORTHLESS]) - relief, bad)
     severities = softmax(reading.target_tokens[:, network.SEVERITY])
     doubt, omission = 1 - severities[:, 0], logistic(reading.source_tokens[:, network.OMITTED])
-    omitted = spans_of(source, omission >= calibration.omitted_word, np.tile([0, 1, 0], (len(omission), 1)))
+    omitted = spans_of(source, omission >= calibration.omitted_word)
     estimate = Estimate(
         score=round(float(score), 2),
         risk=round(float(logistic(bad)), 4),
@@ -58,6 +58,10 @@ def interpret(
     return Scored(estimate, features)
 
 
+def shortness(source: Tokens) -> float:
+    return max(np.log(SHORT_TOKENS / len(source.ids)), 0)
+
+
 def _on_line(line: tuple[float, float], value: float) -> float:
     return line[0] * value + line[1]
 
@@ -75,8 +79,8 @@ def _kind(logits: np.ndarray, has_omitted_words: bool, has_doubtful_words: bool)
     return kind if shown and chances.max() >= SURE_OF_KIND else None
 
 
-def spans_of(tokens: Tokens, marked: np.ndarray, severities: np.ndarray) -> tuple[Span, ...]:
-    """Marked tokens, widened to whole words and joined across spaces."""
+def spans_of(tokens: Tokens, marked: np.ndarray, severities: np.ndarray | None = None) -> tuple[Span, ...]:
+    """Marked tokens, widened to whole words and joined across spaces. Without `severities`, all are major."""
     indices = np.flatnonzero(marked[1:-1]) + 1
     if not len(indices):
         return ()
@@ -87,7 +91,7 @@ def spans_of(tokens: Tokens, marked: np.ndarray, severities: np.ndarray) -> tupl
     runs: list[tuple[int, int, np.ndarray]] = []
     for index in indices:
         start, end = int(word_starts[tokens.offsets[index, 0]]), int(word_ends[tokens.offsets[index, 1]])
-        votes = severities[index]
+        votes = np.array([0, 1, 0]) if severities is None else severities[index]
         if runs and not tokens.text[runs[-1][1] : start].strip():
             start, _, earlier_votes = runs.pop()
             votes = votes + earlier_votes

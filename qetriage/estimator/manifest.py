@@ -1,14 +1,17 @@
 """`model.json`: what a model folder says about itself."""
 
 from pathlib import Path
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from qetriage.errors import ModelError
+from qetriage.segment import Change
 
-FORMAT = 1
+FORMAT = 2  # which adds the meaning model. A folder without one is still written as 1
 MANIFEST_FILE = "model.json"
 NETWORK_FILE = "network.safetensors"
+MEANING_FILE = "meaning.safetensors"
 
 
 class EncoderSpec(BaseModel):
@@ -31,12 +34,38 @@ class Calibration(BaseModel):
     omitted_word: float = 0.5
 
 
+# A slope for each number of `combining.testimony`.
+Line = Annotated[tuple[float, ...], Field(min_length=10, max_length=10)]
+
+
+class Combination(BaseModel):
+    """How the outputs of two witnesses become one estimate. The lines for risks give log-odds."""
+
+    rating: Line
+    bad: Line
+    worthless: Line
+    changed: Line
+    loss_by_change: float  # the share of its rating that a segment loses if its meaning has surely changed
+    first_doubts_from: float  # the first witness's own risk at which it no longer agrees to `good`
+    sure_of_change: dict[Change, float]  # the chance from which each kind is named; others never are
+
+
+class MeaningSpec(BaseModel):
+    encoder: EncoderSpec
+    combination: Combination
+
+
 class Manifest(BaseModel):
-    format: int = FORMAT
+    format: int = 1
     name: str
     encoder: EncoderSpec
     languages: tuple[str, ...]
     calibration: Calibration = Calibration()
+    meaning: MeaningSpec | None = None
+
+    @property
+    def encoders(self) -> list[EncoderSpec]:
+        return [self.encoder, *([self.meaning.encoder] if self.meaning else [])]
 
 
 class _Versioned(BaseModel):
@@ -51,11 +80,14 @@ def read_manifest(folder: Path) -> Manifest:
             raise ModelError(f"{path}: made by a newer qetriage; upgrade qetriage to use this model")
         return Manifest.model_validate_json(content)
     except OSError as error:
-        raise ModelError(f"{path}: {error.strerror}; name a model folder, labse or minilm") from error
+        raise ModelError(
+            f"{path}: {error.strerror}; name a model folder, meaning, labse or minilm"
+        ) from error
     except ValidationError as error:
         cause = error.errors()[0]["msg"]
         raise ModelError(f"{path}: not a model's description ({cause}); restore the folder") from error
 
 
 def write_manifest(manifest: Manifest, folder: Path) -> None:
-    (folder / MANIFEST_FILE).write_text(manifest.model_dump_json(indent=1) + "\n", encoding="utf-8")
+    text = manifest.model_dump_json(indent=1, exclude_none=True)
+    (folder / MANIFEST_FILE).write_text(text + "\n", encoding="utf-8")

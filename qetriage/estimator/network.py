@@ -64,8 +64,7 @@ def _member(graph: GraphWriter, name: str, states: tuple[str, str]) -> tuple[str
     """The same steps as `Member.forward` in the recipe."""
 
     def dense(rows: str, layer: str) -> str:
-        weight = graph.constant(graph.weights[f"{name}.{layer}.weight"].T)
-        return graph.op("Gemm", rows, weight, graph.bias(f"{name}.{layer}"))
+        return graph.dense(rows, f"{name}.{layer}")
 
     own = graph.op("Add", graph.product(states, f"{name}.project"), graph.bias(f"{name}.project"))
     linked = graph.op("MatMul", "links", own)

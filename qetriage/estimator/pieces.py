@@ -9,7 +9,7 @@ from qetriage.estimator.interpretation import Scored
 from qetriage.segment import Span, Translation
 
 MOST_CHARACTERS = 1500
-BREAKS = (re.compile(r"[.!?।؟]\s+|[。！？\n]"), re.compile(r"\s+"))
+SENTENCE_END, SPACE = re.compile(r"[.!?।؟]\s+|[。！？\n]"), re.compile(r"\s+")
 
 
 def split(translation: Translation) -> list[Translation]:
@@ -22,7 +22,7 @@ def split(translation: Translation) -> list[Translation]:
 
 def _break_near(text: str, share: float, count: int) -> int:
     place, reach = round(len(text) * share), len(text) // (count * 5)
-    for pattern in BREAKS:
+    for pattern in (SENTENCE_END, SPACE):
         if ends := [found.end() for found in pattern.finditer(text, max(place - reach, 0), place + reach)]:
             return min(ends, key=lambda end: abs(end - place))
     return place

@@ -23,6 +23,6 @@ class ScoreCache:
 
 
 def _decoded(value: str) -> Estimate:
-    score, risk, worthless_risk, spans, omitted, kind, novelty, predicted = json.loads(value)
+    score, risk, worthless_risk, spans, omitted, *rest = json.loads(value)
     spans, omitted = (tuple(Span(*span) for span in side) for side in (spans, omitted))
-    return Estimate(score, risk, worthless_risk, spans, omitted, kind, novelty, predicted)
+    return Estimate(score, risk, worthless_risk, spans, omitted, *rest)

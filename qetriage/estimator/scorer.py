@@ -1,6 +1,6 @@
 """From a batch of translations to their estimates, on one thread."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,9 @@ from qetriage.errors import ModelError
 from qetriage.estimator.alignment import EncodedText, align
 from qetriage.estimator.encoder import Encoder, prepared_encoder
 from qetriage.estimator.interpretation import Scored, interpret
-from qetriage.estimator.manifest import NETWORK_FILE, Manifest
+from qetriage.estimator.manifest import MEANING_FILE, NETWORK_FILE, EncoderSpec, Manifest
+from qetriage.estimator.meaning.combining import combined
+from qetriage.estimator.meaning.reader import MeaningReader
 from qetriage.estimator.network import Network
 from qetriage.estimator.novelty import TrainingClusters
 from qetriage.estimator.pieces import MOST_CHARACTERS, joined, split
@@ -20,20 +22,38 @@ from qetriage.segment import Translation
 
 
 class Scorer:
-    def __init__(self, manifest: Manifest, network: bytes, local_encoder: Path | None) -> None:
+    def __init__(
+        self,
+        manifest: Manifest,
+        files: Mapping[str, bytes],
+        local_encoder: Callable[[EncoderSpec], Path | None],
+    ) -> None:
         # The work is spread over our own threads; numpy's would exceed the allowed cores.
         threadpool_limits(1, "blas")
         try:
-            weights = {name: array.astype(np.float32) for name, array in load(network).items()}
+            weights = {name: array.astype(np.float32) for name, array in load(files[NETWORK_FILE]).items()}
             self._centre, self._spread = weights["states.centre"], weights["states.spread"]
             self._clusters = TrainingClusters(weights["familiar.centres"], weights["familiar.distances"])
             self._network = Network(weights)
         except (SafetensorError, KeyError) as error:
             raise ModelError(f"{NETWORK_FILE} is damaged ({error}); copy the model's folder again") from error
         self._calibration = manifest.calibration
-        self.encoder = Encoder(prepared_encoder(manifest.encoder, local_encoder))
+        self.encoder = Encoder(prepared_encoder(manifest.encoder, local_encoder(manifest.encoder)))
+        self._meaning = meaning = manifest.meaning
+        if meaning:
+            self.reader = MeaningReader(meaning.encoder, files[MEANING_FILE], local_encoder(meaning.encoder))
 
     def score(self, batch: Sequence[Translation]) -> list[Scored]:
+        first = self._score_apart(batch)
+        if not self._meaning:
+            return first
+        combination = self._meaning.combination
+        return [
+            combined(each, self.reader.read(pair), combination)
+            for each, pair in zip(first, batch, strict=True)
+        ]
+
+    def _score_apart(self, batch: Sequence[Translation]) -> list[Scored]:
         sides = self._sides([text for pair in batch if not _is_long(pair) for text in pair])
         return [
             self._score_long(pair)

@@ -18,9 +18,8 @@ def local_encoder(folder: Path, spec: EncoderSpec) -> Path | None:
     return None if spec.revision else folder / spec.source
 
 
-def foreign_encoder(folder: Path) -> str | Path | None:
-    """The hub id or the folder of a model's encoder, unless a shipped model has the same encoder."""
-    spec = read_manifest(folder).encoder
-    if any(spec == read_manifest(model_folder(name)).encoder for name in SHIPPED):
-        return None
-    return local_encoder(folder, spec) or spec.source
+def foreign_encoders(folder: Path) -> list[str | Path]:
+    """The hub id or the folder of each of a model's encoders that no shipped model has."""
+    shipped = [spec for name in SHIPPED for spec in read_manifest(model_folder(name)).encoders]
+    foreign = [spec for spec in read_manifest(folder).encoders if spec not in shipped]
+    return [local_encoder(folder, spec) or spec.source for spec in foreign]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from qetriage.judging.rules import Rules
 from qetriage.segment import (
+    Change,
     ErrorKind,
     Estimate,
     Finding,
@@ -33,6 +34,20 @@ _ACTIONS = {
     "probably-wrong": "Retranslate",
     "may-be-wrong": "Check or retranslate",
     "chosen-for-review": "Check",
+    "meaning-changed": "Check the meaning",
+}
+_CHANGES: dict[Change | None, str] = {
+    "negation-lost": "a negation seems to be lost",
+    "negation-added": "a negation seems to be added",
+    "opposite": "it seems to say the opposite",
+    "modal": "how binding or certain it is seems to have changed",
+    "roles": "two things seem to have changed places",
+    "word": "a word seems to mean something else",
+    "name": "a name seems to differ",
+    "number": "an amount seems to differ",
+    "omission": "something seems to be left out",
+    "addition": "something seems to be added",
+    None: "it seems to say something else",
 }
 _KINDS: dict[ErrorKind, str] = {
     "omission": "something seems to be left out",
@@ -80,6 +95,10 @@ def model_reasons(segment: Segment, estimate: Estimate, verdict: Verdict, rules:
         return [
             Reason("chosen-for-review", f"chosen for review; unlikely to be wrong ({_odds(estimate.risk)})")
         ]
+    if estimate.change_risk >= min(WORTH_A_DOUBT, rules.flag_risk):
+        changed = Reason("meaning-changed", _change(segment, estimate))
+        is_the_cause = verdict is not Verdict.SCRATCH and estimate.change_risk >= estimate.risk
+        return [changed] if is_the_cause else [first, changed]
     if estimate.kind is None:
         return [first]
     message = _KINDS[estimate.kind]
@@ -126,6 +145,15 @@ def with_replacement(judgement: Judgement) -> str:
                 return f"Check or retranslate: {told} but may be wrong too"
             return f"Check: {told}"
     return judgement.note
+
+
+def _change(segment: Segment, estimate: Estimate) -> str:
+    """Quotes the source, but for what only the target has."""
+    if estimate.change in ("addition", "negation-added"):
+        words = _quotes(segment.target.prose, estimate.spans)
+    else:
+        words = _quotes(segment.source.prose, estimate.omitted)
+    return _CHANGES[estimate.change] + (f" ({words})" if words else "")
 
 
 def _worthless(chance: float) -> str:

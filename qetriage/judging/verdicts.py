@@ -36,7 +36,7 @@ def decide(evidence: Evidence, rules: Rules, chosen: bool | None = None) -> Judg
         verdict = Verdict.SCRATCH
     elif risky or worst == "serious":
         verdict = Verdict.RETRANSLATE
-    elif findings or _may_be_untranslated(segment):
+    elif findings or estimate.disputed or _may_be_untranslated(segment):
         verdict = Verdict.POST_EDIT
     elif estimate.risk <= rules.good_risk and estimate.score >= rules.good_score:
         verdict = Verdict.GOOD
@@ -109,6 +109,9 @@ def _at_least(estimate: Estimate, bound: Estimate) -> Estimate:
         spans=(),
         omitted=(),
         kind=None,
+        change_risk=0.0,
+        change=None,
+        disputed=False,
     )
 
 

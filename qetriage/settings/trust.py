@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from qetriage.errors import ModelError, UsageError
-from qetriage.estimator import SHIPPED, foreign_encoder
+from qetriage.estimator import SHIPPED, foreign_encoders
 from qetriage.judging.rules import Rules
 
 # A list of what is allowed, so that a new setting starts out as the user's own.
@@ -45,13 +45,13 @@ def confine_model(model: str, file: Path) -> str:
         raise UsageError(f"{file}: model {model} is not {', '.join(SHIPPED)} or a folder beside this file")
     _confine_folder(folder, "model", file)
     try:
-        encoder = foreign_encoder(folder)
+        encoders = foreign_encoders(folder)
     except ModelError as error:
         raise UsageError(f"{file}: {error}") from error
-    if isinstance(encoder, Path):
+    for encoder in encoders:
+        if not isinstance(encoder, Path):
+            raise UsageError(f"{file}: model {model} would download the encoder {encoder}; {_ONLY_YOURS}")
         _confine_folder(encoder, "the model's encoder", file)
-    elif encoder is not None:
-        raise UsageError(f"{file}: model {model} would download the encoder {encoder}; {_ONLY_YOURS}")
     return str(folder)
 
 

@@ -53,7 +53,8 @@ def test_the_encoder_is_fetched_once_at_its_revision(hub_model, monkeypatch):
 
 def test_a_failed_download_says_why_and_a_local_folder_works(hub_model, monkeypatch):
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", no_network)
-    with pytest.raises(ModelError, match=r"^[^\n]*Name or service not known[^\n]*--encoder$"):
+    advice = r"\*\.hf\.co.*HTTPS_PROXY.*HF_HUB_DISABLE_XET=1.*--encoder"
+    with pytest.raises(ModelError, match=rf"^.*Name or service not known.*{advice}$"):
         score(hub_model)
     assert 0 <= score(hub_model, encoder=hub_model / "encoder") <= 100
 
@@ -86,7 +87,7 @@ def test_two_first_runs_at_once_agree(model, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("model.json", b'{"format": 2}', "newer qetriage"),
+        ("model.json", b'{"format": 3}', "newer qetriage"),
         ("model.json", b"{", "not a model's description"),
         ("network.safetensors", b"cut off", "is damaged"),
         ("encoder/tokenizer.json", b"<html>", "is damaged"),

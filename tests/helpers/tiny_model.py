@@ -42,7 +42,6 @@ class RandomWeights(dict):
 
 
 def write_encoder(folder):
-    folder.mkdir(parents=True)
     weights = RandomWeights(0)
     weights.table("embeddings.word_embeddings.weight", len(PIECES), WIDTH)
     weights.table("embeddings.position_embeddings.weight", 512, WIDTH, scale=0.3)
@@ -50,6 +49,11 @@ def write_encoder(folder):
     weights.norm("embeddings.LayerNorm")
     for index in range(max(LAYERS)):
         weights.bert_layer(f"encoder.layer.{index}")
+    return save_encoder(weights, folder)
+
+
+def save_encoder(weights, folder):
+    folder.mkdir(parents=True)
     save_file(weights, folder / "model.safetensors")
     (folder / "config.json").write_text(json.dumps({"num_attention_heads": 2}))
     model = {"type": "WordPiece", "vocab": {piece: index for index, piece in enumerate(PIECES)}}

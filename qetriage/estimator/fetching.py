@@ -1,0 +1,50 @@
+"""Finds an encoder's published files, on the hub or in the user's folder, and makes sure of them."""
+
+import hashlib
+from pathlib import Path
+
+from qetriage.errors import ModelError
+from qetriage.estimator.encoder_files import CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE
+from qetriage.estimator.manifest import EncoderSpec
+from qetriage.system.terminal import say
+
+NEEDED_FILES = (CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE)
+
+
+def published_files(spec: EncoderSpec, local: Path | None) -> Path:
+    """`local` holds the encoder's files, or a folder for each of a model's encoders."""
+    top = local or _download(spec)
+    folders = [path.parent for path in (*top.glob(WEIGHTS_FILE), *sorted(top.glob(f"*/{WEIGHTS_FILE}")))]
+    for folder in folders:
+        if _sha256(folder / WEIGHTS_FILE) == spec.sha256:
+            if missing := [name for name in NEEDED_FILES if not (folder / name).is_file()]:
+                raise ModelError(f"{folder}: has no {', '.join(missing)}; copy it from {_page(spec)}")
+            return folder
+    fault = "not the weights that this model was trained on" if folders else f"has no {WEIGHTS_FILE}"
+    raise ModelError(f"{top}: {fault}; put {', '.join(NEEDED_FILES)} from {_page(spec)} in a folder there")
+
+
+def _download(spec: EncoderSpec) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    say(f"Fetching {spec.source} from huggingface.co (first run only).")
+    try:
+        paths = [hf_hub_download(spec.source, name, revision=spec.revision) for name in NEEDED_FILES]
+    except Exception as error:  # the hub client lets its HTTP library's own errors through
+        root = error.__cause__ or error
+        cause = str(root).strip().partition("\n")[0] or type(root).__name__
+        raise ModelError(
+            f"cannot download {spec.source}: {cause}; allow huggingface.co and *.hf.co, and behind a proxy "
+            f"set HTTPS_PROXY and HF_HUB_DISABLE_XET=1, or put {', '.join(NEEDED_FILES)} from {_page(spec)} "
+            "in a folder and pass it as --encoder"
+        ) from error
+    return Path(paths[0]).parent
+
+
+def _page(spec: EncoderSpec) -> str:
+    return f"https://huggingface.co/{spec.source}/tree/{spec.revision}" if spec.revision else spec.source
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()

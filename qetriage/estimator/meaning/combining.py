@@ -1,0 +1,69 @@
+"""One estimate from two witnesses: the fast model's estimate, and the meaning model's reading."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from qetriage.estimator.interpretation import Scored, shortness, softmax, spans_of
+from qetriage.estimator.manifest import Combination
+from qetriage.estimator.meaning import outputs
+from qetriage.estimator.meaning.reader import MeaningReading
+from qetriage.estimator.tokens import Tokens
+from qetriage.reliability.counts import logit
+from qetriage.reliability.odds import logistic
+from qetriage.segment import Change, ErrorKind, Estimate, Span
+
+WORTH_POINTING_AT = 0.25
+# Beside the most doubtful token, those that come this near to it in log-odds are shown.
+NEARLY_AS_DOUBTFUL = 1.5
+FAINTEST_DOUBT = -2.5
+_ERROR_KINDS: dict[Change, ErrorKind] = {"omission": "omission", "addition": "addition"}
+
+
+def testimony(first: Estimate, reading: MeaningReading) -> np.ndarray:
+    """What the combination's lines are drawn over. The last is for their intercepts."""
+    of_first = [first.score / 100, logit(first.risk)]
+    return np.array([*of_first, *reading.pair[: outputs.KINDS.start], shortness(reading.source), 1], float)
+
+
+def combined(first: Scored, reading: MeaningReading, combination: Combination) -> Scored:
+    estimate, told = first.estimate, testimony(first.estimate, reading)
+    rated_bad, changed = (float(logistic(told @ line)) for line in (combination.bad, combination.changed))
+    risk = max(rated_bad, changed)
+    rating = told @ combination.rating
+    score = np.clip(rating - changed * combination.loss_by_change * rating, 0, 100)
+    estimate = replace(
+        estimate,
+        score=round(float(score), 2),
+        risk=round(risk, 4),
+        worthless_risk=round(min(float(logistic(told @ combination.worthless)), risk), 4),
+        change_risk=round(changed, 4),
+        disputed=estimate.risk > combination.first_doubts_from,
+    )
+    if changed >= WORTH_POINTING_AT:
+        estimate = _with_words(estimate, reading, combination)
+
+    def features() -> np.ndarray:
+        return np.concatenate(
+            [[score, logit(risk)], first.features(), reading.pair, reading.summary], dtype=np.float32
+        )
+
+    return Scored(estimate, features)
+
+
+def _with_words(estimate: Estimate, reading: MeaningReading, combination: Combination) -> Estimate:
+    chances = softmax(reading.pair[outputs.KINDS])
+    likeliest = outputs.CHANGES[chances.argmax()]
+    change = likeliest if chances.max() >= combination.sure_of_change.get(likeliest, np.inf) else None
+    return replace(
+        estimate,
+        spans=_doubtful(reading.target, reading.of_target),
+        omitted=_doubtful(reading.source, reading.of_source),
+        change=change,
+        kind=_ERROR_KINDS.get(change, "mistranslation") if change else None,
+    )
+
+
+def _doubtful(tokens: Tokens, logits: np.ndarray) -> tuple[Span, ...]:
+    marked = logits >= np.clip(logits.max() - NEARLY_AS_DOUBTFUL, FAINTEST_DOUBT, 0)
+    return spans_of(tokens, marked)

@@ -1,0 +1,141 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from qetriage.errors import ModelError
+from qetriage.estimator import load_estimator
+from qetriage.estimator.meaning.cutting import halves
+from qetriage.estimator.meaning.outputs import CHANGES
+from qetriage.segment import Translation
+from tests.helpers.tiny_meaning import line, write_tiny_meaning_model
+
+PAIRS = [
+    Translation(f"Parcel {n} leaves {'very ' * (n % 7)}soon.", f"Paket {n} geht bald.") for n in range(30)
+]
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return write_tiny_meaning_model(tmp_path_factory.mktemp("two") / "model")
+
+
+def estimates(folder, pairs=PAIRS, **options):
+    return load_estimator(str(folder), **{"cache": False} | options).estimate(pairs)
+
+
+def scored(qetriage, folder, *flags):
+    Path("rows.tsv").write_text(
+        "pair\tsource\ttarget\nen-de\tThe tank is almost empty.\tDer Tank ist fast leer.\n"
+    )
+    return qetriage("score", "rows.tsv", "--model", folder, *flags).json
+
+
+def test_an_estimate_depends_on_neither_neighbours_nor_workers(model):
+    alone = load_estimator(str(model), workers=1, cache=False)
+    expected = [alone.estimate([pair])[0] for pair in PAIRS]
+    assert len({estimate.change_risk for estimate in expected}) > 5
+    assert estimates(model, PAIRS[::-1], workers=3) == expected[::-1]
+
+
+def test_the_cache_keeps_the_whole_estimate(tmp_path):
+    folder = write_tiny_meaning_model(
+        tmp_path / "m", changed=line(intercept=2), sure_of_change=dict.fromkeys(CHANGES, 0)
+    )
+    fresh = estimates(folder, cache=True)
+    assert all(each.change and each.spans for each in fresh)
+    assert estimates(folder, cache=True) == fresh
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [("", ""), ("\u200b", "x"), ("😀" * 300, "[SEP] " + "a" * 500), ("word " * 2000, "."), ("x", "?!" * 900)],
+)
+def test_odd_text_gets_an_estimate_in_range(model, pair):
+    (estimate,) = estimates(model, [Translation(*pair)])
+    assert 0 <= estimate.score <= 100
+    assert 0 <= estimate.worthless_risk <= estimate.risk <= 1
+
+
+def test_a_long_segment_is_read_to_its_end(tmp_path):
+    folder = write_tiny_meaning_model(tmp_path / "m")
+    pair = Translation("This is one more sentence. " * 60, "Dies ist noch ein Satz. " * 60 + "Ende")
+    reading = load_estimator(str(folder)).load().reader.read(pair)
+    for text, tokens, logits in zip(
+        pair, (reading.source, reading.target), (reading.of_source, reading.of_target), strict=True
+    ):
+        assert len(logits) == len(tokens.ids)
+        assert "".join(text[start:end] for start, end in tokens.offsets) == text.replace(" ", "")
+
+
+def test_a_long_pair_is_cut_after_the_same_sentence():
+    first, second = halves(
+        Translation(
+            "Stop. Open the lid of the tank. Wait a bit. Go on.", "停止。打开水箱盖。请稍等片刻。继续。"
+        )
+    )
+    assert first == ("Stop. Open the lid of the tank. Wait a bit. ", "停止。打开水箱盖。请稍等片刻。")
+    assert second == ("Go on.", "继续。")
+
+
+def test_a_changed_meaning_flags_what_the_first_witness_passes(qetriage, tmp_path):
+    calm = scored(qetriage, write_tiny_meaning_model(tmp_path / "calm"))
+    alarmed = scored(qetriage, write_tiny_meaning_model(tmp_path / "alarmed", changed=line(intercept=2)))
+    assert (calm["note"], alarmed["verdict"], alarmed["risk"]) == (
+        "",
+        "retranslate",
+        pytest.approx(0.88, abs=0.01),
+    )
+    assert [reason["id"] for reason in alarmed["reasons"]] == ["meaning-changed"]
+    assert alarmed["note"].startswith("Check the meaning: it seems to say something else")
+    assert alarmed["score"] < 0.6 * calm["score"]
+
+
+@pytest.mark.parametrize(
+    ("doubt", "verdict"),
+    [
+        ({}, "good"),
+        ({"first_doubts_from": 0.001}, "post-edit"),
+        ({"changed": line(intercept=-2)}, "post-edit"),
+    ],
+)
+def test_good_needs_both_witnesses(qetriage, tmp_path, doubt, verdict):
+    folder = write_tiny_meaning_model(
+        tmp_path / "m", rating=line(intercept=99), bad=line(intercept=-6), **doubt
+    )
+    assert scored(qetriage, folder)["verdict"] == verdict
+
+
+def test_new_adapters_are_not_served_by_the_graph_of_the_old(model, tmp_path):
+    assert estimates(write_tiny_meaning_model(tmp_path / "other", seed=2)) != estimates(model)
+
+
+def test_one_folder_holds_both_encoders_for_use_offline(model, tmp_path, monkeypatch):
+    expected = estimates(model)
+    monkeypatch.setenv("QETRIAGE_CACHE", str(tmp_path / "cache"))
+    moved = shutil.copytree(model, tmp_path / "model")
+    (tmp_path / "offline").mkdir()
+    shutil.move(moved / "encoder", tmp_path / "offline" / "one")
+    with pytest.raises(ModelError, match="from deberta in a folder there"):
+        estimates(moved, encoder=tmp_path / "offline")
+    shutil.move(moved / "deberta", tmp_path / "offline" / "other")
+    assert estimates(moved, encoder=tmp_path / "offline") == expected
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"cut off")])
+def test_a_folder_without_its_second_witness_is_refused(model, tmp_path, damage):
+    broken = shutil.copytree(model, tmp_path / "model")
+    damage(broken / "meaning.safetensors")
+    with pytest.raises(ModelError, match=r"meaning\.safetensors"):
+        estimates(broken)
+
+
+def test_train_keeps_both_witnesses(qetriage, model):
+    rows = "".join(f"en-de\t{source}\t{target}\t{len(source)}\n" for source, target in PAIRS)
+    Path("rated.tsv").write_text("pair\tsource\ttarget\teffort\n" + rows)
+    assert qetriage("train", "rated.tsv", "--label", "effort", "--model", model, "--out", "own").code == 0
+    assert json.loads(Path("own/model.json").read_text())["format"] == 2
+    trained = estimates("own")
+    assert [each.change_risk for each in trained] == [each.change_risk for each in estimates(model)]
+    assert all(each.predicted is not None for each in trained)
