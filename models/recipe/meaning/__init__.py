@@ -1,0 +1,1 @@
+"""Trains the model that reads a source and its target together."""

@@ -1,0 +1,102 @@
+"""What each round of training sees."""
+
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.data import Row, read_set
+from benchmarks.held_out import is_held_out
+from models.recipe.meaning import debian, made, rated
+from models.recipe.meaning.english import English
+from models.recipe.meaning.examples import Group, right
+from models.recipe.meaning.wordnet import WordNet
+from models.recipe.meaning.written import written_lines
+
+LONGEST_CLEAN_SOURCE = 190
+# Of real translations that nobody checked, a few are wrong.
+UNCHECKED = 0.7
+
+
+@dataclass(frozen=True)
+class Round:
+    rate: float
+    rated: tuple[float, ...]  # the share of each set of `_rated`, going on from where the last round stopped
+    written: float  # the share of the written errors
+    made: dict[str, int]  # groups from each kind of clean text
+
+
+ROUNDS = (
+    Round(
+        5e-4,
+        (0.1, 0.1, 0.1, 0.1, 0.1),
+        0.2,
+        {"news": 1200, "help": 800, "abstracts": 500, "crossed": 1500, "interface": 2500},
+    ),
+    Round(
+        5e-4,
+        (0.27, 0.9, 0.1, 0.07, 0.4),
+        0.4,
+        {"news": 500, "help": 300, "abstracts": 100, "crossed": 700, "interface": 2500},
+    ),
+)
+
+
+def groups_of(number: int, data: Path, packages: Path, chance: random.Random) -> list[Group]:
+    round_, groups = ROUNDS[number], []
+    for place, part in enumerate(_rated(data)):
+        start = sum(earlier.rated[place] for earlier in ROUNDS[:number])
+        groups += _stretch(part, start, start + round_.rated[place])
+    written = (group for line in written_lines() if not line.held_out for group in line.versions(chance))
+    groups += (group for group in written if chance.random() < round_.written)
+    for name, stream in _made(data, packages, chance).items():
+        groups += islice(stream, round_.made[name])
+    chance.shuffle(groups)
+    return groups
+
+
+def _stretch(part: Iterable[Group], start: float, end: float) -> list[Group]:
+    groups = list(part)
+    random.Random(0).shuffle(groups)
+    return groups[round(start * len(groups)) : round(end * len(groups))]
+
+
+def _rated(data: Path) -> list[Iterator[Group]]:
+    talks_and_news = [row for row in read_set(data, "wmt21-mqm") if not is_held_out(row["doc"])]
+    return [
+        rated.direct_assessments(read_set(data, "mlqe-pe", "train"), random.Random(0)),
+        rated.standardised_assessments(read_set(data, "mlqe-pe-extra", "train")),
+        rated.critical_errors(read_set(data, "critical-errors", "train")),
+        rated.error_annotations(read_set(data, "bio-mqm", "train"), random.Random(0)),
+        rated.error_annotations(talks_and_news, random.Random(0)),
+    ]
+
+
+def _made(data: Path, packages: Path, chance: random.Random) -> dict[str, Iterator[Group]]:
+    def short(rows: Iterable[Row]) -> list[Row]:
+        return [
+            row
+            for row in rows
+            if len(row["source"]) <= LONGEST_CLEAN_SOURCE and not is_held_out(row["source"])
+        ]
+
+    interface = short(debian.interface_rows(packages))
+    texts = {
+        "news": short(read_set(data, "ntrex", "train")),
+        "help": short(debian.help_rows(packages)),
+        "abstracts": short(
+            row
+            for row in read_set(data, "bio-mqm", "train")
+            if row["pair"].startswith("en") and not float(row["mqm"])
+        ),
+    }
+    wordnet = WordNet(packages / "usr/share/wordnet")
+    english = English(
+        wordnet, sorted({row["source"] for rows in (interface, *texts.values()) for row in rows}), chance
+    )
+    clean = chance.sample(interface, len(interface))
+    return {name: made.with_errors(rows, english, chance) for name, rows in texts.items()} | {
+        "crossed": made.crossed(interface, wordnet, chance),
+        "interface": ((right(row["source"], row["target"], UNCHECKED),) for row in clean),
+    }
