@@ -1,5 +1,6 @@
 """Chromium, for the tests of the pages and for the app's benchmark."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from playwright.sync_api import Browser, sync_playwright
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
+    if os.name == "nt" and "WINEPREFIX" in os.environ:
+        pytest.skip("Playwright's driver does not start under Wine")
     with sync_playwright() as playwright:
         names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
         program = next(filter(None, map(shutil.which, names)), None)
