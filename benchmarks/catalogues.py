@@ -26,7 +26,7 @@ class NoModel:
     """Doubts nothing, so that every flag is a rule's."""
 
     name = identity = "none"
-    folder = None
+    folder, reads_meaning = None, False
 
     def covers(self, language: str) -> bool:
         return True

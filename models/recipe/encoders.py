@@ -13,6 +13,13 @@ MINILM_LANGUAGES = """
     pl pt ro ru sk sl sq sr sv th tr uk ur vi zh
 """
 
+ENTAILMENT = EncoderSpec(
+    source="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    sha256="7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a8541",
+    layers=(12,),
+)
+
 MANIFESTS = {
     "labse": Manifest(
         name="labse",

@@ -54,7 +54,8 @@ class ModelEstimator:
         self.folder = folder
         self._manifest = read_manifest(folder)
         self.name = self._manifest.name
-        self._network_files = [NETWORK_FILE, MEANING_FILE] if self._manifest.meaning else [NETWORK_FILE]
+        self.reads_meaning = self._manifest.meaning is not None
+        self._network_files = [NETWORK_FILE, MEANING_FILE] if self.reads_meaning else [NETWORK_FILE]
         self.label_head = label_head.load_label_head(folder)
         self._weights = _read_deciding_files(folder, self._network_files)
         self.identity = _identity(self._weights)

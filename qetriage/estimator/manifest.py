@@ -44,6 +44,7 @@ class Combination(BaseModel):
     rating: Line
     bad: Line
     worthless: Line
+    major: Line  # an expert would mark a major error
     changed: Line
     loss_by_change: float  # the share of its rating that a segment loses if its meaning has surely changed
     first_doubts_from: float  # the first witness's own risk at which it no longer agrees to `good`

@@ -20,6 +20,10 @@ class Estimator(Protocol):
     def folder(self) -> Path | None:
         """Where its `reliability.json` is, if it has been measured."""
 
+    @property
+    def reads_meaning(self) -> bool:
+        """Whether its estimates have a `change_risk`."""
+
     def covers(self, language: str) -> bool: ...
 
     def estimate(self, translations: Sequence[Translation], advance: Advance | None = None) -> list[Estimate]:

@@ -10,13 +10,14 @@ from qetriage.checks.untranslated import translatable
 from qetriage.estimator.protocol import Estimator
 from qetriage.judging import notes, skips
 from qetriage.judging.budget import apply_budget
+from qetriage.judging.estimates import estimates_of
 from qetriage.judging.evidence import Evidence
 from qetriage.judging.file_languages import with_languages
 from qetriage.judging.lists import Lists
 from qetriage.judging.rules import JudgeOptions
 from qetriage.judging.verdicts import WORTHLESS, bounded_estimate, decide
 from qetriage.section import Section
-from qetriage.segment import Judgement, Pair, Reason, Segment, Translation
+from qetriage.segment import Judgement, Pair, Reason, Segment
 from qetriage.system.terminal import Advance
 from qetriage.text import keys, prose
 
@@ -117,12 +118,8 @@ class Judge:
         return None
 
     def _estimate(self, evidence: Sequence[Evidence], advance: Advance | None) -> list[Evidence]:
-        wanted = [
-            Translation(each.segment.source.prose, each.segment.target.prose)
-            for each in evidence
-            if not each.skip
-        ]
+        wanted = [each.segment for each in evidence if not each.skip]
         if advance:
             advance(len(evidence) - len(wanted))
-        estimates = iter(self.estimator.estimate(wanted, advance) if wanted else ())
+        estimates = iter(estimates_of(wanted, self.estimator, advance))
         return [each if each.skip else replace(each, estimate=next(estimates)) for each in evidence]

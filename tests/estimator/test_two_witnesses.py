@@ -139,3 +139,19 @@ def test_train_keeps_both_witnesses(qetriage, model):
     trained = estimates("own")
     assert [each.change_risk for each in trained] == [each.change_risk for each in estimates(model)]
     assert all(each.predicted is not None for each in trained)
+
+
+def test_a_right_conversion_is_no_evidence_against_a_segment(qetriage, tmp_path):
+    folder = write_tiny_meaning_model(tmp_path / "m", changed=line(changed=1, intercept=2))
+    sources = [
+        "Walk 5 miles along the coast.",
+        "Walk 8 km along the coast.",
+        "Walk 50 miles along the coast.",
+    ]
+    Path("rows.tsv").write_text(
+        "source\ttarget\n" + "".join(f"{each}\tGehen Sie 8 km die Küste entlang.\n" for each in sources)
+    )
+    lines = qetriage("score", "rows.tsv", "--pair", "en-de", "--model", folder).out.splitlines()
+    converted, same, wrong = map(json.loads, lines)
+    assert converted["score"] == same["score"] != wrong["score"]
+    assert converted["omitted"][-1]["end"] == same["omitted"][-1]["end"] + len("5 miles") - len("8 km")

@@ -49,7 +49,7 @@ def segment(source, target, pair=("en", "de"), **fields):
 
 
 class Dictated:
-    name, identity, folder = "dictated", "0" * 16, None
+    name, identity, folder, reads_meaning = "dictated", "0" * 16, None, False
 
     def __init__(self, estimate):
         self._estimate = estimate

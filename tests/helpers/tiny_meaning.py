@@ -52,6 +52,7 @@ def write_tiny_meaning_model(folder, seed=1, **combination):
         "rating": line(first_score=100, changed=-5),
         "bad": line(first_risk=1),
         "worthless": line(intercept=-5),
+        "major": line(intercept=-7),
         "changed": line(changed=1, intercept=-5),
         "loss_by_change": 0.5,
         "first_doubts_from": 1,

@@ -28,8 +28,10 @@ def testimony(first: Estimate, reading: MeaningReading) -> np.ndarray:
 
 def combined(first: Scored, reading: MeaningReading, combination: Combination) -> Scored:
     estimate, told = first.estimate, testimony(first.estimate, reading)
-    rated_bad, changed = (float(logistic(told @ line)) for line in (combination.bad, combination.changed))
-    risk = max(rated_bad, changed)
+    ways_to_be_bad = (combination.bad, combination.major, combination.changed)
+    rated_bad, major, changed = (float(logistic(told @ line)) for line in ways_to_be_bad)
+    # The three overlap so far that their sum would count most segments twice.
+    risk = max(rated_bad, major, changed)
     rating = told @ combination.rating
     score = np.clip(rating - changed * combination.loss_by_change * rating, 0, 100)
     estimate = replace(
