@@ -13,6 +13,7 @@ from sklearn.metrics import matthews_corrcoef
 from benchmarks import planting
 from benchmarks.data import Row, add_data_option, grouped, numbers, read_set, segment_of
 from benchmarks.held_out import django_rows, parse_spans
+from qetriage.estimator import SHIPPED
 from qetriage.judging.judge import Judge
 from qetriage.pipeline.factory import make_judge
 from qetriage.reliability import measures
@@ -161,7 +162,7 @@ def print_figures(bench: Bench, names: Sequence[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_data_option(parser)
-    parser.add_argument("--model", default="labse")
+    parser.add_argument("--model", default=SHIPPED[0])
     parser.add_argument("--split", choices=("dev", "test"), default="test", help="use dev while tuning")
     parser.add_argument("--only", choices=SETS, nargs="+", default=SETS)
     options = parser.parse_args()

@@ -2,6 +2,7 @@ import json
 from typing import NamedTuple
 
 import pytest
+from huggingface_hub.constants import HF_HUB_CACHE
 
 from qetriage.cli import main
 from tests.helpers.tiny_model import write_tiny_model
@@ -9,11 +10,15 @@ from tests.helpers.tiny_model import write_tiny_model
 
 @pytest.fixture(scope="session", autouse=True)
 def private_folders(tmp_path_factory):
-    """Tests neither read nor fill the developer's own cache, state and configuration."""
+    """Tests neither read nor fill the developer's own cache, state and configuration.
+
+    Only the downloads are shared, so that they are fetched once and not for every run.
+    """
     home = tmp_path_factory.mktemp("home")
     (home / "qetriage.toml").touch()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("QETRIAGE_CACHE", str(home / "cache"))
+        patch.setenv("HF_HUB_CACHE", HF_HUB_CACHE)
         patch.setenv("QETRIAGE_CONFIG", str(home / "qetriage.toml"))
         patch.setenv("XDG_STATE_HOME", str(home / "state"))
         patch.setenv("XDG_DATA_HOME", str(home / "data"))

@@ -62,7 +62,7 @@ def _show(label: str, run: Run, exit_code: int = 0) -> Run:
 
 
 def measure(rows: Sequence[Row], sizes: Sequence[int]) -> None:
-    print("\nqetriage triage with labse: wall time and peak memory")
+    print("\nqetriage triage with the default model: wall time and peak memory")
     small = sorted((triage(job(rows, 10)) for _ in range(5)), key=lambda run: run.seconds)
     _show("10 segments, median of 5", small[2])
     for size in sizes:

@@ -24,15 +24,15 @@ from qetriage.system.paths import cache_folder
 
 # sentence-transformers wants an older tokenizers than we do, so it cannot share our environment.
 PYTORCH_PACKAGES = ("torch==2.13.0", "sentence-transformers")
-LABSE_WIDTH = 768
+WIDTH = 768
 REPEATS = 3
 
 
 def compare(translations: Sequence[Translation]) -> None:
     seconds = {name: _own_seconds(name, translations) for name in SHIPPED} | _pytorch_seconds(translations)
-    print(f"\nOne thread, {len(translations)} pairs: segments per CPU second, and labse's lead")
+    print(f"\nOne thread, {len(translations)} pairs: segments per CPU second, and the default's lead")
     for name, taken in seconds.items():
-        print(f"  {name:32}{len(translations) / taken:8.1f}{taken / seconds['labse']:8.1f}")
+        print(f"  {name:32}{len(translations) / taken:8.1f}{taken / seconds[SHIPPED[0]]:8.1f}")
 
 
 def _own_seconds(name: str, translations: Sequence[Translation]) -> float:
@@ -61,9 +61,10 @@ def _pytorch_seconds(translations: Sequence[Translation]) -> dict[str, float]:
 
 
 def break_down(translations: Sequence[Translation]) -> None:
-    estimator = load_estimator("labse", workers=1, cache=False)
-    encoder, seconds = estimator.load().encoder, Counter[str]()
-    tokens = sum(len(encoder.tokenise(text).ids) for text in {text for pair in translations for text in pair})
+    estimator = load_estimator(workers=1, cache=False)
+    encoder, reader, seconds = estimator.load().encoder, estimator.load().reader, Counter[str]()
+    apart = sum(len(encoder.tokenise(text).ids) for text in {text for pair in translations for text in pair})
+    together = sum(len(each.of_source) + len(each.of_target) - 1 for each in map(reader.read, translations))
 
     def timed(stage: str, work: Callable[..., Any]) -> Callable[..., Any]:
         def run(*arguments: Any) -> Any:
@@ -80,26 +81,27 @@ def break_down(translations: Sequence[Translation]) -> None:
         "alignment": (scorer, "align"),
         "network": (Network, "read"),
         "spans and risks": (scorer, "interpret"),
+        "meaning model": (reader, "read"),
     }
     with ExitStack() as patches:
         for stage, (owner, name) in stages.items():
             patches.enter_context(patch.object(owner, name, timed(stage, getattr(owner, name))))
         total = _cpu_seconds(lambda: estimator.estimate(translations))
-    print(f"\nlabse by stage, {tokens / len(translations):.0f} tokens a pair")
+    print(f"\n{estimator.name} by stage")
     for stage, taken in [*seconds.items(), ("the rest", total * 1e9 - seconds.total())]:
         print(f"  {stage:32}{taken / total / 1e9:8.0%}")
-    layers = max(read_manifest(estimator.folder).encoder.layers)
-    reached, limit = tokens * layers * 24 * LABSE_WIDTH**2 / total, _int8_limit()
+    first, second = (max(spec.layers) for spec in read_manifest(estimator.folder).encoders)
+    reached, limit = (apart * first + together * second) * 24 * WIDTH**2 / total, _int8_limit()
     print(f"  int8 limit: {limit / 1e9:.0f} billion operations a second; we reach {reached / limit:.0%}")
 
 
 def _int8_limit() -> float:
     graph, random = GraphWriter({}), np.random.default_rng(0)
-    weight = graph.constant(random.integers(-63, 64, (LABSE_WIDTH, 4 * LABSE_WIDTH)), np.int8)
+    weight = graph.constant(random.integers(-63, 64, (WIDTH, 4 * WIDTH)), np.int8)
     product = graph.op("MatMulInteger", graph.input("rows", 2, np.uint8), weight)
     session = open_session(graph.serialise([product]))
-    rows = random.integers(0, 255, (BATCH_TOKENS, LABSE_WIDTH), np.uint8)
+    rows = random.integers(0, 255, (BATCH_TOKENS, WIDTH), np.uint8)
     fastest = min(
         _cpu_seconds(lambda: [session.run(None, {"rows": rows}) for _ in range(20)]) for _ in range(10)
     )
-    return 20 * BATCH_TOKENS * 8 * LABSE_WIDTH**2 / fastest
+    return 20 * BATCH_TOKENS * 8 * WIDTH**2 / fastest

@@ -1,11 +1,13 @@
 """Finds an encoder's published files, on the hub or in the user's folder, and makes sure of them."""
 
 import hashlib
+import os
 from pathlib import Path
 
 from qetriage.errors import ModelError
 from qetriage.estimator.encoder_files import CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE
 from qetriage.estimator.manifest import EncoderSpec
+from qetriage.system.paths import cache_folder
 from qetriage.system.terminal import say
 
 NEEDED_FILES = (CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE)
@@ -25,11 +27,22 @@ def published_files(spec: EncoderSpec, local: Path | None) -> Path:
 
 
 def _download(spec: EncoderSpec) -> Path:
-    from huggingface_hub import hf_hub_download
+    """Into our own cache, unless the user has given Hugging Face's a place or it has the files already."""
+    ours = None if os.environ.keys() & {"HF_HOME", "HF_HUB_CACHE"} else cache_folder() / "downloads"
+    if ours:
+        os.environ.setdefault("HF_XET_CACHE", str(ours / "xet"))
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+    for cache in (None, ours):
+        found = [try_to_load_from_cache(spec.source, name, cache, spec.revision) for name in NEEDED_FILES]
+        if all(isinstance(path, str) for path in found):
+            return Path(str(found[0])).parent
     say(f"Fetching {spec.source} from huggingface.co (first run only).")
     try:
-        paths = [hf_hub_download(spec.source, name, revision=spec.revision) for name in NEEDED_FILES]
+        paths = [
+            hf_hub_download(spec.source, name, revision=spec.revision, cache_dir=ours)
+            for name in NEEDED_FILES
+        ]
     except Exception as error:  # the hub client lets its HTTP library's own errors through
         root = error.__cause__ or error
         cause = str(root).strip().partition("\n")[0] or type(root).__name__

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -37,16 +38,19 @@ def no_network(*arguments, **options):
     raise ConnectionError("Name or service not known\nand a long story")
 
 
-def test_the_encoder_is_fetched_once_at_its_revision(hub_model, monkeypatch):
+def test_the_encoder_is_fetched_once_at_its_revision_into_our_own_cache(hub_model, monkeypatch):
     asked = []
 
-    def download(source, name, revision):
-        asked.append((source, revision))
+    def download(source, name, revision, cache_dir):
+        asked.append((source, revision, cache_dir))
         return str(hub_model / "encoder" / name)
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    monkeypatch.setattr(
+        os, "environ", {name: value for name, value in os.environ.items() if name[:3] != "HF_"}
+    )
     first = score(hub_model)
-    assert set(asked) == {("example/encoder", "0" * 40)}
+    assert set(asked) == {("example/encoder", "0" * 40, cache_folder() / "downloads")}
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", no_network)
     assert score(hub_model) == first
 
