@@ -25,6 +25,7 @@ from qetriage.estimator.manifest import (
 )
 from qetriage.estimator.score_cache import ScoreCache
 from qetriage.estimator.shipped import local_encoder
+from qetriage.estimator.word_links import WordLinks, remembered
 from qetriage.segment import Estimate, Translation
 from qetriage.system.cpu import allowed_cores
 from qetriage.system.terminal import Advance
@@ -102,6 +103,19 @@ class ModelEstimator:
         if self.label_head:
             return self.label_head.apply(np.array([each.features() for each in scored]), estimates)
         return estimates
+
+    def link_words(self, translations: Sequence[Translation]) -> list[WordLinks]:
+        """Always on this machine."""
+        if self._cache:
+            return remembered(self._cache.model, translations, self._link_words)
+        return self._link_words(translations) if translations else []
+
+    def _link_words(self, translations: Sequence[Translation]) -> list[WordLinks]:
+        batches = _batches(set(translations), self.workers)
+        known: dict[Translation, WordLinks] = {}
+        for batch, links in zip(batches, self._on_threads(self.load().link_words, batches), strict=True):
+            known.update(zip(batch, links, strict=True))
+        return [known[translation] for translation in translations]
 
     def features(self, translations: Sequence[Translation], advance: Advance | None = None) -> np.ndarray:
         """What `train` learns from. The first columns are the score and the logit of the risk."""

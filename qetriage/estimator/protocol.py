@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
+from qetriage.estimator.word_links import WordLinks
 from qetriage.segment import Estimate, Translation
 from qetriage.system.terminal import Advance
 
@@ -28,3 +29,6 @@ class Estimator(Protocol):
 
     def estimate(self, translations: Sequence[Translation], advance: Advance | None = None) -> list[Estimate]:
         """In order, and each regardless of the others. `advance` is told of every translation."""
+
+    def link_words(self, translations: Sequence[Translation]) -> list[WordLinks]:
+        """In order, and each regardless of the others."""

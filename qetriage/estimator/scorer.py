@@ -18,6 +18,7 @@ from qetriage.estimator.meaning.reader import MeaningReader
 from qetriage.estimator.network import Network
 from qetriage.estimator.novelty import TrainingClusters
 from qetriage.estimator.pieces import MOST_CHARACTERS, joined, split
+from qetriage.estimator.word_links import WordLinks, link_words
 from qetriage.segment import Translation
 
 
@@ -59,6 +60,13 @@ class Scorer:
             self._score_long(pair)
             if _is_long(pair)
             else self._score_pair(sides[pair.source], sides[pair.target])
+            for pair in batch
+        ]
+
+    def link_words(self, batch: Sequence[Translation]) -> list[WordLinks]:
+        sides = self._sides([text for pair in batch if not _is_long(pair) for text in pair])
+        return [
+            WordLinks((), ()) if _is_long(pair) else link_words(sides[pair.source], sides[pair.target])
             for pair in batch
         ]
 

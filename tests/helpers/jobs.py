@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from qetriage.estimator.word_links import WordLinks
 from qetriage.pipeline.factory import make_triage
 from qetriage.segment import Estimate, Pair, Segment
 from qetriage.settings import load_settings
@@ -59,6 +60,9 @@ class Dictated:
 
     def estimate(self, translations, advance=None):
         return [self._estimate(translation.target) for translation in translations]
+
+    def link_words(self, translations):
+        return [WordLinks((), ()) for _ in translations]
 
 
 def triage_with(estimate=Estimate(70, 0.1), **flags):  # noqa: B008, it is frozen
