@@ -120,6 +120,8 @@ class Segment:
     limit: LengthLimit | None = None
     syntaxes: tuple[str, ...] = ()  # those that the file names
     form: PluralForm | None = None  # where the file has a segment for each form of a plural
+    context: str = ""  # what the file states to tell it from others with the same source
+    draft: bool = False  # the file says that its target is not finished
 
 
 class Translation(NamedTuple):

@@ -69,6 +69,8 @@ class PoDocument(Document):
                     source_assumed=self._source_assumed,
                     syntaxes=("gettext", *by_flags(entry.flags)),
                     form=form,
+                    context=entry.context,
+                    draft=entry.is_fuzzy,
                 )
 
     def _find_flags(self, data: bytes) -> tuple[list[Splice], dict[int, tuple[RecordEntry, bool]], list[int]]:
@@ -88,7 +90,7 @@ class PoDocument(Document):
                 if (form := forms.get(entry.key)) is not None:
                     same = entry.text == _fingerprint(message, form)
                     found[first + form] = entry, same
-                    edited |= not same
+                    edited |= not same and not entry.is_advice
             made_fuzzy = [entry for entry in recorded if entry.was == (None,)]
             if not edited and any(entry.wrote(0, seal) for entry in made_fuzzy for seal in _seals(message)):
                 splices += message.without_fuzzy()
@@ -174,6 +176,8 @@ def _edited(data: bytes, edits: Mapping[int, Edit]) -> Iterator[tuple[PoEntry, d
 
 def _makes_fuzzy(edit: Edit, states: States) -> bool:
     """A program loses a fuzzy string, and the model's doubt is too often wrong for that."""
+    if edit.is_advice:
+        return False
     if edit.target is not None or edit.replaced_earlier:
         return bool(edit.target) or states.of(edit.verdict).po_fuzzy is not False
     chosen = states.of(edit.verdict).po_fuzzy

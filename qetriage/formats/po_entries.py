@@ -62,6 +62,10 @@ class PoEntry:
         return self._text("msgid") or ""
 
     @property
+    def context(self) -> str:
+        return self._text("msgctxt") or ""
+
+    @property
     def plural(self) -> str | None:
         return self._text("msgid_plural")
 

@@ -7,7 +7,8 @@ from lxml import etree
 from translate.storage.tmx import tmxfile
 
 from qetriage.errors import InputError
-from qetriage.segment import Tag
+from qetriage.segment import Tag, Text
+from qetriage.tables.files import opened
 from qetriage.tables.table import Table
 from qetriage.tables.xml import language_of, read_xml
 from qetriage.text import languages, prose
@@ -39,6 +40,40 @@ def read_tmx(path: Path) -> Table:
     names = list(dict.fromkeys((*_COLUMNS, *(name for record in records for name in record))))
     names = names[: len(_COLUMNS) + _MAX_PROPERTIES]
     return Table(path, names, [[record.get(name, "") for name in names] for record in records], lines, tagged)
+
+
+def stream_units(path: Path) -> Iterator[list[tuple[str, Text]]]:
+    """Each unit's languages and texts, the source first. The file may be of any size."""
+    source_language = None
+    with opened(path) as stream:
+        elements = etree.iterparse(stream, tag=("{*}header", "{*}tu"), resolve_entities=False)
+        try:
+            for _, element in elements:
+                if etree.QName(element).localname == "header":
+                    source_language = element.get("srclang", "")
+                    continue
+                source_language = source_language or ""
+                yield _texts(path, element, element.get("srclang", source_language))
+                element.clear()
+                while element.getprevious() is not None:
+                    del element.getparent()[0]
+        except etree.XMLSyntaxError as error:
+            cause = " ".join(error.msg.split()).partition(", line ")[0]
+            where = f"{path}: line {max(error.lineno, 1)}"
+            raise InputError(f"{where} is not well-formed XML ({cause}). Export it again") from error
+    if source_language is None and etree.QName(elements.root).localname != "tmx":
+        raise InputError(f"{path}: is XML, but not TMX. Export it again as TMX")
+
+
+def _texts(path: Path, unit: etree._Element, source_language: str) -> list[tuple[str, Text]]:
+    if next(unit.iter(etree.Entity), None) is not None:
+        raise InputError(
+            f"{path}: line {unit.sourceline} uses an XML entity of its own. Export it without them"
+        )
+    variants = list(unit.iterchildren("{*}tuv"))
+    if variants:
+        variants.insert(0, variants.pop(variants.index(_source_variant(variants, source_language))))
+    return [(language_of(each), prose.extract(list(_parts(each.find("{*}seg"))))) for each in variants]
 
 
 def _parse(path: Path) -> etree._Element:

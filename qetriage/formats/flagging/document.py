@@ -19,6 +19,7 @@ class Edit:
     target: Parts | None = None  # new content; [] clears
     replaced_earlier: bool = False  # the text in the file was put there by an earlier run
     only_a_doubt: bool = False  # no rule names a fault
+    is_advice: bool = False  # a note and nothing else
 
 
 class Document(ABC):
@@ -37,17 +38,18 @@ class Document(ABC):
     ) -> bytes:
         """The file with these edits in place of our old flags, so `write({})` strips it.
 
-        Locked segments, human work and memory matches are left alone, whatever is asked. Judging a file
-        again cannot tell that a target was replaced or cleared, so `keep_replacements` keeps those notes.
+        Locked segments, human work and memory matches keep their state and text, whatever is asked. The
+        last two may get advice. Judging a file again cannot tell that a target was replaced or cleared, so
+        `keep_replacements` keeps those notes.
         """
         chosen = {
             position: edit
             for position, edit in edits.items()
-            if edit.verdict is not Verdict.SKIPPED and not self._hands_off(position)
+            if edit.verdict is not Verdict.SKIPPED and self._allows(position, edit)
         }
         for position, earlier in self.replacements.items() if keep_replacements else ():
             edit = chosen.get(position)
-            if edit is None:
+            if edit is None or edit.is_advice:
                 if not earlier.verdict.flagged or not self.segments[position].target.raw:
                     chosen[position] = earlier
             elif edit.target is None:
@@ -98,6 +100,11 @@ class Document(ABC):
                     )
                 targets[position] = adopted
         return targets
+
+    def _allows(self, position: int, edit: Edit) -> bool:
+        if edit.is_advice and not edit.verdict.flagged and edit.target is None:
+            return not self.segments[position].locked
+        return not self._hands_off(position)
 
     def _hands_off(self, position: int) -> bool:
         return hands_off(self.segments[position])

@@ -29,6 +29,7 @@ _UNWRITABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _VERDICTS = {verdict[0]: verdict for verdict in Verdict if verdict is not Verdict.SKIPPED}
 _WORST_FIRST = list(Verdict)
 _ABSENT = "-"
+_ADVICE = "n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +41,11 @@ class RecordEntry:
     was: tuple[str | None, ...] = ()  # the old states, as the file spelled them
     seals: tuple[str, ...] = ()  # for each, a checksum of the old and the written value
     replacement: Edit | None = None
+    is_advice: bool = False
 
     @property
     def flagged(self) -> bool:
-        return self.replacement is None or self.replacement.verdict.flagged
+        return self.replacement.verdict.flagged if self.replacement else not self.is_advice
 
     def with_states(self, was: Sequence[str | None], written: Sequence[str | None]) -> "RecordEntry":
         return replace(self, was=tuple(was), seals=tuple(map(_seal, was, written)))
@@ -101,7 +103,7 @@ def compose(
     for edit, entry, name in sorted(remarks, key=lambda remark: rank(remark.edit.verdict)):
         words += " | " if records else ""
         said = _harmless(edit.note)[:LONGEST_TEXT].strip() or edit.verdict.capitalize()
-        fields = [f"is={edit.verdict[0]}", *_fields(entry)]
+        fields = [f"is={_ADVICE if edit.is_advice else edit.verdict[0]}", *_fields(entry)]
         if edit.target is not None or edit.replaced_earlier:
             fields.append(f"new={len(words)},{len(said)}")
         words += f"{said} ({_harmless(name)})" if name else said
@@ -189,7 +191,7 @@ def _fields(entry: RecordEntry) -> list[str]:
 
 
 def _entry(fields: dict[str, str], words: _Words) -> RecordEntry:
-    entry = RecordEntry(unquote(fields.get("seg", "")), fields["text"])
+    entry = RecordEntry(unquote(fields.get("seg", "")), fields["text"], is_advice=fields.get("is") == _ADVICE)
     was, seals = fields.get("was", "").split(","), fields.get("set", "").split(",")
     if "was" in fields and len(was) == len(seals):
         values = tuple(None if value == _ABSENT else unquote(value) for value in was)

@@ -14,6 +14,7 @@ from qetriage.formats.flagging.note import AUTHOR, RecordEntry
 from qetriage.formats.flagging.splice import LineCounter, Splice, splice, splices_give
 from qetriage.formats.flagging.states import States
 from qetriage.formats.xliff import markup
+from qetriage.formats.xliff.circumstances import context_of, is_draft
 from qetriage.formats.xliff.comments import OUR_COMMENT_IDS
 from qetriage.formats.xliff.dialect import Dialect
 from qetriage.formats.xliff.inline import is_entangled, is_locked_content, read_parts, write_parts
@@ -137,6 +138,8 @@ class XliffDocument(Document):
             # One language on both sides is often a converter's default for the source.
             source_assumed=not self._pair and pair.target in (pair.source, languages.primary(pair.source)),
             limit=slot.limit,
+            context=context_of(unit, source.prose),
+            draft=is_draft(slot),
             syntaxes=syntaxes_of(unit, source.raw),
         )
 
