@@ -1,5 +1,6 @@
 """qetriage from Python. The work is imported inside each function, so that `import qetriage` is quick."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
@@ -74,18 +75,22 @@ def strip_file(path: str | PathLike[str], out: str | PathLike[str]) -> StrippedF
 @explaining_missing_runtime()
 def score_pairs(pairs: Iterable[tuple[str, str]], languages: str, **settings: Any) -> list[ScoredSegment]:
     """Judges each source and target. `languages` is a pair such as `en-de`."""
-    from qetriage.pipeline.factory import make_judge
+    from qetriage.pipeline.factory import make_triage
     from qetriage.settings import load_settings
     from qetriage.text.languages import parse_pair
     from qetriage.text.prose import extract
 
     pair = parse_pair(languages)
-    judge = make_judge(load_settings(None, settings))
+    triage = make_triage(load_settings(None, settings).without_engine())
     segments = [
         Segment(str(number), pair, extract(source), extract(target))
         for number, (source, target) in enumerate(pairs, 1)
     ]
-    return list(map(_scored, judge.decide_job(judge.assess(segments)).judgements))
+    job = triage.score(segments)
+    for section in job.sections:
+        if section.data.get("unasked"):  # there is no report to tell of it
+            warnings.warn(" ".join(section.sentences), RuntimeWarning, stacklevel=2)
+    return list(map(_scored, job.judgements))
 
 
 def _scored(judgement: Judgement) -> ScoredSegment:

@@ -81,12 +81,29 @@ ENGINE_OPTIONS = _group(
     ("engine__timeout", float, "--engine-timeout", "SECONDS", "How long to wait for one answer."),
     ("engine__margin", float, "--engine-margin", "POINTS", "How much better an answer has to score."),
 )
+OPINION_OPTIONS = _group(
+    "Second opinion of a language model",
+    ("judge__url", str, "--judge-url", "URL", "An OpenAI-compatible endpoint. It is sent the text."),
+    ("judge__model", str, "--judge-model", "NAME", "The model to ask for at that endpoint."),
+    ("judge__all", bool, "--judge-all", None, "Ask about every judged segment, not only the doubtful."),
+    (
+        "judge__max_requests",
+        int,
+        "--judge-max-requests",
+        "N",
+        "The cap for each file. By default 200.",
+    ),
+    ("judge__instructions", str, "--judge-instructions", "TEXT", "Your own rules, such as a style guide."),
+    ("judge__key_env", str, "--judge-key-env", "VARIABLE", "The environment variable with its key."),
+    ("judge__timeout", float, "--judge-timeout", "SECONDS", "How long to wait for one answer."),
+)
 TRIAGE_OPTIONS = {
     **RULE_OPTIONS,
     **QUOTA_OPTIONS,
     **FILE_OPTIONS,
     **MODEL_OPTIONS,
     **CLUSTER_OPTIONS,
+    **OPINION_OPTIONS,
     **ENGINE_OPTIONS,
 }
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from qetriage.cli.common import MODEL_OPTIONS, Flags, with_options
+from qetriage.cli.common import MODEL_OPTIONS, OPINION_OPTIONS, Flags, with_options
 from qetriage.errors import UsageError
 from qetriage.learning.baseline.choices import BASELINE, Learner, Remedy
 from qetriage.system.libraries import confine_matplotlib
@@ -47,7 +47,7 @@ def _show(figures: dict[str, Any], as_json: bool) -> None:
         print(paragraphs(evaluation_text(figures), "\n".join(map(one_line, figures.get("conclusions", ())))))
 
 
-@with_options(MODEL_OPTIONS)
+@with_options(MODEL_OPTIONS, OPINION_OPTIONS)
 def evaluate(
     table: Annotated[Path, typer.Argument(metavar="TABLE", help="Labelled translations, as a table.")],
     label: LabelName,

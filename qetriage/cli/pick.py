@@ -9,6 +9,7 @@ from qetriage.cli.common import (
     CLUSTER_OPTIONS,
     FILE_OPTIONS,
     MODEL_OPTIONS,
+    OPINION_OPTIONS,
     QUOTA_OPTIONS,
     RULE_OPTIONS,
     Flags,
@@ -16,7 +17,7 @@ from qetriage.cli.common import (
 )
 
 
-@with_options(RULE_OPTIONS, QUOTA_OPTIONS, FILE_OPTIONS, MODEL_OPTIONS, CLUSTER_OPTIONS)
+@with_options(RULE_OPTIONS, QUOTA_OPTIONS, FILE_OPTIONS, MODEL_OPTIONS, CLUSTER_OPTIONS, OPINION_OPTIONS)
 def pick(
     files: Annotated[
         list[Path],

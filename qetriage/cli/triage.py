@@ -9,6 +9,7 @@ from qetriage.cli.common import (
     CLUSTER_OPTIONS,
     FILE_OPTIONS,
     MODEL_OPTIONS,
+    OPINION_OPTIONS,
     QUOTA_OPTIONS,
     RULE_OPTIONS,
     TRIAGE_OPTIONS,
@@ -58,7 +59,14 @@ def strip(
     raise typer.Exit(check_stripped(paths) if check else strip_paths(paths, _required(out)))
 
 
-@with_options(RULE_OPTIONS, QUOTA_OPTIONS, {"pair": FILE_OPTIONS["pair"]}, MODEL_OPTIONS, CLUSTER_OPTIONS)
+@with_options(
+    RULE_OPTIONS,
+    QUOTA_OPTIONS,
+    {"pair": FILE_OPTIONS["pair"]},
+    MODEL_OPTIONS,
+    CLUSTER_OPTIONS,
+    OPINION_OPTIONS,
+)
 def score(
     table: Annotated[
         Path,

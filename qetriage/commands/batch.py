@@ -63,7 +63,10 @@ def check_paths(paths: Sequence[Path], flags: Mapping[str, Any]) -> int:
     for item, triage in _with_triages(find_inputs(paths, status.fail), flags, engine=False):
         with status.handling(item.path):
             with progress_bar(item.name.as_posix()) as progress:
-                judgements = triage.check(read_input(item.path), progress)
+                job = triage.check(read_input(item.path), progress)
+            judgements = job.judgements
+            for section in job.sections:
+                say(f"{item.path}: {' '.join(section.sentences)}")
             for judgement in judgements:
                 if judgement.verdict.flagged:
                     status.found(item.path, judgement.segment, judgement.note)

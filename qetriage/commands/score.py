@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from qetriage import tables
-from qetriage.judging.judge import Judge
 from qetriage.judging.lists_summary import list_warnings
-from qetriage.pipeline.factory import make_judge
+from qetriage.pipeline.factory import make_triage
+from qetriage.pipeline.triage import Triage
 from qetriage.report import segment_fields
 from qetriage.segment import Judgement, Segment
 from qetriage.settings import load_settings, settings_folder
@@ -24,25 +24,29 @@ _LINE_BREAKS = str.maketrans({character: f"\\u{ord(character):04x}" for characte
 
 def score_table(path: Path, flags: Mapping[str, Any]) -> None:
     settings = load_settings(settings_folder(path), flags)
-    judge = make_judge(settings)
+    triage = make_triage(settings.without_engine())
     # A `pair` in a file of settings is about the bilingual files there, and does not overrule a column.
     pair = settings.pair if flags.get("pair") else None
     table = tables.read_table(path, ("source", "target"), pair) if pair else tables.read_table(path)
     segments = table.segments(pair)
-    for warning in (*table.notices, *list_warnings(judge, segments)):
+    for warning in (*table.notices, *list_warnings(triage.judge, segments)):
         say(warning)
     with progress_bar(path.name, streaming=True) as start:
-        for judgements in _pieces(judge, segments, start(len(segments))):
+        for judgements in _pieces(triage, segments, start(len(segments))):
             lines = (json.dumps(segment_fields(judgement), ensure_ascii=False) for judgement in judgements)
             if judgements and not show("\n".join(lines).translate(_LINE_BREAKS)):
                 return
 
 
-def _pieces(judge: Judge, segments: Sequence[Segment], advance: Advance) -> Iterator[Sequence[Judgement]]:
-    if judge.options.budget is not None or judge.options.recall is not None:
-        yield judge.decide_job(judge.assess(segments, advance)).judgements
+def _pieces(triage: Triage, segments: Sequence[Segment], advance: Advance) -> Iterator[Sequence[Judgement]]:
+    settings = triage.settings
+    if settings.budget is not None or settings.recall is not None or settings.opinion:
+        job = triage.score(segments, advance)
+        yield job.judgements
+        for section in job.sections:
+            say(" ".join(section.sentences))
         return
     start, size = 0, FIRST_PIECE
     while start < len(segments):
-        yield judge.decide(judge.assess(segments[start : start + size], advance))
+        yield triage.score(segments[start : start + size], advance).judgements
         start, size = start + size, min(2 * size, LARGEST_PIECE)

@@ -70,7 +70,8 @@ class JobRunner:
         """Much is loaded only on first use, and the first real file should not wait for it."""
         triage = self._make_triage(root / SETTINGS_FILE, root)
         if not triage.settings.cluster:
-            make_triage(triage.settings.without_engine(), self._models.get).run(_REHEARSAL, "rehearsal.xlf")
+            alone = triage.settings.model_copy(update={"engine": None, "opinion": None})
+            make_triage(alone, self._models.get).run(_REHEARSAL, "rehearsal.xlf")
         return Plain.WARM
 
     def _do(self, job: Job) -> TaskResult:
@@ -104,7 +105,7 @@ class JobRunner:
         return make_triage(load_settings(settings_folder(path, root), self._flags), self._models.get)
 
     def _triage(self, job: Job, triage: Triage, data: bytes) -> TriageResult:
-        done, total, slow_engine = 0, 0, triage.settings.engine is not None
+        done, total, slow_engine = 0, 0, bool(triage.settings.asked)
 
         def start(segments: int) -> Advance:
             nonlocal total

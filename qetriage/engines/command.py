@@ -10,16 +10,19 @@ import time
 from collections.abc import Sequence
 from typing import IO
 
-from qetriage.engines.engine import EngineError
+import anyio
+
+from qetriage.asking.respondent import NoAnswer
 from qetriage.engines.settings import EngineSettings
 from qetriage.segment import Pair
 from qetriage.text import languages
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.02
 
 
 class CommandEngine:
     parallel = 1
+    patience = 3
 
     def __init__(self, settings: EngineSettings) -> None:
         program, *self._arguments = settings.command or ()
@@ -28,17 +31,20 @@ class CommandEngine:
         self.identity: Sequence[object] = ["command", self._program, *self._arguments]
         self.batch_size = settings.batch_size
 
-    def translate(self, lines: Sequence[str], pair: Pair, deadline: float) -> list[str]:
+    async def answer(self, texts: Sequence[str], pair: Pair) -> list[str]:
         # Apertium takes a single line break for a space, and moves words across it.
-        request = ("\n\n".join(lines) + "\n").encode("utf-8")
+        request = ("\n\n".join(texts) + "\n").encode("utf-8")
         command = [self._program, *(_with_languages(argument, pair) for argument in self._arguments)]
         try:
-            output = _run(command, request, min(self._timeout, deadline - time.monotonic()))
-            return _answers(output.decode("utf-8-sig"), len(lines))
+            output = await _run(command, request, self._timeout)
+            return _answers(output.decode("utf-8-sig"), len(texts))
         except UnicodeDecodeError:
-            raise EngineError("its output was not UTF-8") from None
+            raise NoAnswer("its output was not UTF-8") from None
         except OSError as error:
-            raise EngineError(f"it could not be run ({error.strerror})", lasting=True) from None
+            raise NoAnswer(f"it could not be run ({error.strerror})", lasting=True) from None
+
+    async def aclose(self) -> None:
+        """Nothing stays open between runs."""
 
 
 def _with_languages(argument: str, pair: Pair) -> str:
@@ -53,10 +59,10 @@ def _answers(output: str, wanted: int) -> list[str]:
         return lines[:spaced:2]
     if len(lines) >= wanted and all(lines[:wanted]) and not any(lines[wanted:]):
         return lines[:wanted]
-    raise EngineError("it returned the wrong number of answers")
+    raise NoAnswer("it returned the wrong number of answers")
 
 
-def _run(command: Sequence[str], request: bytes, seconds: float) -> bytes:
+async def _run(command: Sequence[str], request: bytes, seconds: float) -> bytes:
     """Files stand in for pipes: they cannot deadlock, and a child left behind cannot hold them open."""
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stdout:
         stdin.write(request)
@@ -71,25 +77,24 @@ def _run(command: Sequence[str], request: bytes, seconds: float) -> bytes:
         )
         size_limit = 20 * len(request) + 1_000_000
         try:
-            _wait(process, seconds, stdout, size_limit)
+            await _wait(process, seconds, stdout, size_limit)
         finally:
             if process.poll() is None:
                 _kill_with_children(process)
         if process.returncode:
-            raise EngineError(f"it ended with status {process.returncode}; run it by hand to see why")
+            raise NoAnswer(f"it ended with status {process.returncode}; run it by hand to see why")
         stdout.seek(0)
         return stdout.read(size_limit)
 
 
-def _wait(process: subprocess.Popen[bytes], seconds: float, output: IO[bytes], size_limit: int) -> None:
+async def _wait(process: subprocess.Popen[bytes], seconds: float, output: IO[bytes], size_limit: int) -> None:
     deadline = time.monotonic() + seconds
-    while process.returncode is None:
+    while process.poll() is None:
         if time.monotonic() >= deadline:
-            raise EngineError("it did not answer in time", lasting=True)
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(POLL_SECONDS)
+            raise NoAnswer("it did not answer in time", lasting=True)
+        await anyio.sleep(POLL_SECONDS)
         if os.fstat(output.fileno()).st_size > size_limit:
-            raise EngineError("it wrote far more than a translation", lasting=True)
+            raise NoAnswer("it wrote far more than a translation", lasting=True)
 
 
 def _kill_with_children(process: subprocess.Popen[bytes]) -> None:

@@ -1,6 +1,5 @@
 """Decides which flagged segments go to the engine, and which of its answers take a target's place."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,14 +10,13 @@ from qetriage.formats import Document
 from qetriage.judging.evidence import Evidence
 from qetriage.judging.judge import Judge, JudgedJob
 from qetriage.judging.replacing import replace_target
-from qetriage.segment import Judgement, Pair, Parts, Segment, Verdict
+from qetriage.segment import Judgement, Pair, Parts, Reason, Segment, Verdict
 from qetriage.text import languages
 from qetriage.text.identification import identify
 
 LONGEST_GROWTH = 10  # beyond it an answer is not worth the time of scoring
 FOREIGN_LEAD = 15  # in log likelihood
-# A file names its own languages, and they reach a command line or a prompt.
-_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,4}")
+SCORE_NOISE = 5  # points that an answer may lose and still be no worse
 
 
 def retranslate(job: JudgedJob, document: Document, judge: Judge, settings: EngineSettings) -> JudgedJob:
@@ -31,7 +29,7 @@ def retranslate(job: JudgedJob, document: Document, judge: Judge, settings: Engi
             continue
         if not judgement.estimate:
             attempts[position] = Attempt("no-score")
-        elif not (all(map(_LANGUAGE_TAG.fullmatch, segment.pair)) and settings.serves(segment.pair)):
+        elif not (all(map(languages.is_plain_tag, segment.pair)) and settings.serves(segment.pair)):
             attempts[position] = Attempt("other-pair")
         elif document.can_replace(position) and (source := mark(segment.source)):
             marked[position] = source
@@ -68,16 +66,23 @@ def _collect(
     attempts: dict[int, Attempt],
 ) -> dict[int, Parts]:
     """The answers that could be written into the file. What became of each question goes into `attempts`."""
-    from qetriage.engines.asking import Question, ask  # settings import this package, and need no HTTP
+    # The settings import this package, and need no HTTP.
+    from qetriage.asking.completions import without_thoughts
+    from qetriage.asking.rounds import Question, ask
+    from qetriage.engines.chat import ChatEngine
+    from qetriage.engines.command import CommandEngine
 
     questions = {at: Question(judgements[at].segment.pair, source.line) for at, source in marked.items()}
-    replies = ask(list(questions.values()), settings)
+    engine = CommandEngine(settings) if settings.command else ChatEngine(settings)
+    replies = ask(list(questions.values()), engine, settings)
     offers = {}
     for position, question in questions.items():
         answer, kept = replies.answers.get(question), question in replies.kept
+        # A command's answers, and those that 0.1.0 kept, may still have them.
+        answer = answer and without_thoughts(answer, question.text)
         if answer is None:
             attempts[position] = Attempt("no-answer", cause=replies.failures[question])
-        elif not is_plain_line(answer) or len(answer) > LONGEST_GROWTH * max(len(question.line), 20):
+        elif not is_plain_line(answer) or len(answer) > LONGEST_GROWTH * max(len(question.text), 20):
             attempts[position] = Attempt("not-a-translation", kept=kept)
         elif parts := marked[position].restore(answer):
             offers[position] = parts
@@ -112,7 +117,23 @@ def _weigh(old: Judgement, new: Judgement, margin: float, misdirected: bool) -> 
     if not (old.estimate and new.estimate):
         return Attempt("not-a-translation")
     scores = old.estimate.score, new.estimate.score
-    if faults := {finding.id for finding in new.findings if finding.weight != "doubtful"}:
-        return Attempt("failed-checks", scores, ", ".join(sorted(faults)))
+    before, after = _faults(old), _faults(new)
     is_useful = new.verdict is not Verdict.SCRATCH and new.segment.target.raw != old.segment.target.raw
+    if is_useful and after < before and _is_no_worse(old, new, scores):
+        return Attempt("replaced", scores)
+    if faults := after if new.has_sure_fault else after - before:
+        return Attempt("failed-checks", scores, ", ".join(sorted({fault.id for fault in faults})))
     return Attempt("replaced" if is_useful and scores[1] - scores[0] >= margin else "not-better", scores)
+
+
+def _faults(judgement: Judgement) -> set[Reason]:
+    """The sure ones, and a changed meaning however it is worded."""
+    sure = {Reason(each.id, each.message) for each in judgement.findings if each.weight != "doubtful"}
+    return sure | {Reason(each.id, "") for each in judgement.reasons if each.id == "meaning-changed"}
+
+
+def _is_no_worse(old: Judgement, new: Judgement, scores: tuple[float, float]) -> bool:
+    """No rule has a new doubt, and the model thinks about as well of it."""
+    if not {each.id for each in new.findings} <= {each.id for each in old.findings}:
+        return False
+    return scores[1] >= scores[0] - (0 if new.verdict.flagged else SCORE_NOISE)

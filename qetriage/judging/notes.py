@@ -140,7 +140,9 @@ def with_replacement(judgement: Judgement) -> str:
         case Replacement(kind="picked", engine=engine):
             return judgement.note or f"Check: taken from the version of {engine}"
         case Replacement(kind="retranslated", engine=engine):
-            told = f"the flagged target was replaced by this one from {engine}, which scores higher"
+            told = f"the flagged target was replaced by this one from {engine}, which looks better"
+            if judgement.has_sure_fault:
+                return _sentence("Fix", [*_first_few(judgement.findings), told])
             if judgement.verdict.flagged:
                 return f"Check or retranslate: {told} but may be wrong too"
             return f"Check: {told}"

@@ -45,13 +45,13 @@ def load_model(choice: ModelChoice) -> "ModelEstimator":
 def own_settings(flags: Mapping[str, Any]) -> Settings:
     """What holds whatever the file, checked before a command looks for its inputs."""
     settings = load_settings(None, flags)
-    _check_services(settings)
+    check_services(settings)
     return settings
 
 
 def make_triage(settings: Settings, models: ModelSource = load_model) -> Triage:
     """Give `models` to keep them loaded from one `Triage` to the next."""
-    _check_services(settings)
+    check_services(settings)
     return Triage(settings, make_judge(settings, models))
 
 
@@ -62,6 +62,6 @@ def make_judge(settings: Settings, models: ModelSource = load_model) -> Judge:
     return Judge(settings, lists, models(choice))
 
 
-def _check_services(settings: Settings) -> None:
-    if settings.engine:
-        settings.engine.check_ready()
+def check_services(settings: Settings) -> None:
+    for each in settings.asked:
+        each.check_ready()

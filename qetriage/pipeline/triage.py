@@ -10,14 +10,15 @@ from qetriage.judging.evidence import Evidence
 from qetriage.judging.file_languages import guessed_languages
 from qetriage.judging.judge import Judge, JudgedJob
 from qetriage.judging.lists_summary import lists_read
+from qetriage.opinion import with_second_opinion
 from qetriage.pipeline.clearing import clear_scratch, cleared_earlier
 from qetriage.pipeline.signature import signature
 from qetriage.report import Report, build_report, side_files
 from qetriage.report.wording import plural
 from qetriage.section import Section
-from qetriage.segment import Judgement
+from qetriage.segment import Judgement, Segment
 from qetriage.settings import Settings
-from qetriage.system.terminal import Progress, no_progress
+from qetriage.system.terminal import Advance, Progress, no_progress
 
 # Changes the evidence before anything is decided, as `pick` does, and says so in a section of the summary.
 Revise = Callable[[Document, list[Evidence]], tuple[list[Evidence], Section]]
@@ -47,7 +48,7 @@ class Triage:
         if revise:
             evidence, section = revise(document, evidence)
             sections.append(section)
-        job = self.judge.decide_job(evidence, cleared_earlier(document))
+        job = self._decide(evidence, document)
         if self.settings.engine:
             job = retranslate(job, document, self.judge, self.settings.engine)
         if self.settings.clear_scratch:
@@ -60,14 +61,24 @@ class Triage:
         report = self._report(name, job, flagged, sections)
         return TriageResult(flagged, job.judgements, report, side_files(report, self.settings.report))
 
-    def check(self, data: bytes, progress: Progress = no_progress) -> Sequence[Judgement]:
+    def check(self, data: bytes, progress: Progress = no_progress) -> JudgedJob:
         """`run` as far as the verdicts."""
         document = self.open(data)
         evidence = self.judge.assess_job(document.segments, progress(len(document.segments)))
-        return self.judge.decide_job(evidence, cleared_earlier(document)).judgements
+        return self._decide(evidence, document)
+
+    def score(self, segments: Sequence[Segment], advance: Advance | None = None) -> JudgedJob:
+        """`check` for segments that come in no file, and have nothing to do with each other."""
+        return self._decide(self.judge.assess(segments, advance))
 
     def open(self, data: bytes) -> Document:
         return open_document(data, self.settings.pair)
+
+    def _decide(self, evidence: Sequence[Evidence], document: Document | None = None) -> JudgedJob:
+        job = self.judge.decide_job(evidence, cleared_earlier(document) if document else ())
+        if self.settings.opinion:
+            return with_second_opinion(job, self.judge, self.settings.opinion, in_order=document is not None)
+        return job
 
     def _report(self, name: str, job: JudgedJob, flagged: bytes, sections: Sequence[Section]) -> Report:
         return build_report(

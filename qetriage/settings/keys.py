@@ -5,9 +5,11 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
+from qetriage.asking.settings import AskingSettings
 from qetriage.engines import EngineSettings
 from qetriage.formats import States
 from qetriage.judging.rules import JudgeOptions, LanguagePair
+from qetriage.opinion import OpinionSettings
 from qetriage.report import ReportOptions
 
 
@@ -25,12 +27,18 @@ class Settings(JudgeOptions):
     cache: bool = True
     cluster: str | None = None
     engine: EngineSettings | None = None
+    opinion: OpinionSettings | None = Field(None, alias="judge")
 
     # The files that these settings were read from, or would have been if they existed.
     sources: tuple[Path, ...] = ()
 
     def without_engine(self) -> Self:
         return self.model_copy(update={"engine": None})
+
+    @property
+    def asked(self) -> list[AskingSettings]:
+        """Those outside qetriage that are sent text and waited for."""
+        return [each for each in (self.opinion, self.engine) if each]
 
     @property
     def files(self) -> tuple[Path, ...]:

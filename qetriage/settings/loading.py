@@ -26,9 +26,9 @@ MAX_SETTINGS_BYTES = 100_000
 
 Layer = dict[str, Any]
 
-_KEYS = {key: field for key, field in Settings.model_fields.items() if key != "sources"}
+_KEYS = {field.alias or key: field for key, field in Settings.model_fields.items() if key != "sources"}
 _LIST_KEYS = ("glossary", "do_not_translate", "accept")
-_SECTIONS = ("states", "report", "engine")
+_SECTIONS = ("states", "report", "engine", "judge")
 _WAYS_TO_FLAG = ("flag_risk", "budget", "recall")
 
 
@@ -169,7 +169,7 @@ def _lay_over(below: Layer, layer: Layer, file: Path | None) -> Layer:
         for pair, rules in below.get("pairs", [])
     ] + layer.get("pairs", [])
     for name in _SECTIONS:
-        # Another engine inherits nothing, or the first one's key would be sent to it.
+        # Another engine or judge inherits nothing, or the first one's key would be sent to it.
         if name in layer and not {"command", "url"} & layer[name].keys():
             merged[name] = _merged(below.get(name), layer[name])
     return merged

@@ -61,6 +61,11 @@ def name(tag: str) -> str:
     return _english().languages.get(primary(tag), tag)
 
 
+def is_plain_tag(tag: str) -> bool:
+    """A file names its own languages, and they reach a command line or a prompt."""
+    return bool(re.fullmatch(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,4}", tag))
+
+
 def is_known(tag: str) -> bool:
     return primary(tag) in _english().languages
 

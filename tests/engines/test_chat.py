@@ -1,81 +1,26 @@
-"""Against a mock of the Chat Completions API on this machine, shaped after OpenAI's reference."""
-
-import json
 import socket
 import threading
 import time
-from contextlib import contextmanager, suppress
 from email.utils import formatdate
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from qetriage.asking.answers import KeptAnswers
 from qetriage.engines import EngineSettings
 from qetriage.errors import UsageError
+from qetriage.segment import Pair
 from tests.engines.jobs import report_of, targets, triage_with, unit, xliff
+from tests.helpers.chat_server import KEY, completion, error, mock
 
-KEY = "sk-test-0123456789abcdef"
 DOOR, BAD, GOOD = "Close the door.", "Abre la ventana.", "Cierra la puerta."
 JOB = xliff(unit(DOOR, BAD))
 LONG_JOB = xliff(*(unit(f"Close the door {letter}.", BAD) for letter in "abcdefghijkl"))
 
 
-def completion(content=GOOD, finish_reason="stop", refusal=None, choices=1):
-    message = {"role": "assistant", "content": content, "refusal": refusal}
-    choice = {"index": 0, "message": message, "finish_reason": finish_reason, "logprobs": None}
-    body = {"id": "1", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice] * choices}
-    return 200, {}, json.dumps(body)
-
-
-def error(status, kind="server_error", **headers):
-    body = {"error": {"message": f"Trouble with {KEY}", "type": kind, "param": None, "code": kind}}
-    return status, {name.replace("_", "-"): value for name, value in headers.items()}, json.dumps(body)
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        server = self.server
-        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
-        server.requests.append({"path": self.path, "key": self.headers["Authorization"], "body": body})
-        server.times.append(time.monotonic())
-        reply = server.replies[min(len(server.requests), len(server.replies)) - 1]
-        if reply == "trickle":
-            with suppress(OSError):
-                self.wfile.write(b"HTTP/1.1 200 OK\r\nX-Slow: ")
-                while not server.ending.wait(0.05):
-                    self.wfile.write(b"x")
-            return
-        status, headers, text = reply
-        self.send_response(status)
-        for name, value in {"Content-Length": len(text.encode()), **headers}.items():
-            self.send_header(name, value() if callable(value) else value)
-        self.end_headers()
-        self.wfile.write(text.encode())
-
-    do_GET = do_POST
-
-    def log_message(self, *arguments):
-        pass
-
-
-@contextmanager
-def mock(*replies):
-    """The last reply is repeated."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.replies, server.requests, server.times, server.ending = replies, [], [], threading.Event()
-        server.url = f"http://127.0.0.1:{server.server_port}/v1"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.ending.set()
-            server.shutdown()
-
-
 @pytest.fixture
 def run(tiny_model, monkeypatch, tmp_path, capfd):
     monkeypatch.setenv("QETRIAGE_ENGINE_KEY", KEY)
-    monkeypatch.setattr("qetriage.engines.chat.FIRST_PAUSE", 0.01)
+    monkeypatch.setattr("qetriage.asking.connection.FIRST_PAUSE", 0.01)
 
     def run(url, data=JOB, **engine):
         settings = {"url": url, "model": "large", **engine}
@@ -99,7 +44,7 @@ def failures(result):
 
 @pytest.mark.parametrize("ending", ["", "/", "/chat/completions"])
 def test_the_request_follows_the_api_and_is_made_once(run, ending):
-    with mock(completion()) as server:
+    with mock(completion(GOOD)) as server:
         outputs = [run(server.url + ending, instructions="Be informal.").data for _ in range(2)]
 
     (request,) = server.requests
@@ -115,7 +60,7 @@ def test_the_request_follows_the_api_and_is_made_once(run, ending):
 def test_no_other_key_is_sent_unless_it_is_named(run, monkeypatch):
     monkeypatch.delenv("QETRIAGE_ENGINE_KEY")
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    with mock(completion()) as server:
+    with mock(completion(GOOD)) as server:
         run(server.url, keep_answers=False)
         run(server.url, key_env="OPENAI_API_KEY")
     assert [request["key"] for request in server.requests] == [None, f"Bearer {KEY}"]
@@ -124,14 +69,14 @@ def test_no_other_key_is_sent_unless_it_is_named(run, monkeypatch):
 @pytest.mark.parametrize("wait", ["0.5", lambda: formatdate(time.time() + 1.6, usegmt=True)])
 @pytest.mark.slow
 def test_retry_after_is_obeyed(run, wait):
-    with mock(error(429, "rate_limit_exceeded", Retry_After=wait), completion()) as server:
+    with mock(error(429, "rate_limit_exceeded", Retry_After=wait), completion(GOOD)) as server:
         assert targets(run(server.url).data) == [GOOD]
     assert server.times[1] - server.times[0] >= 0.5
 
 
 def test_passing_trouble_is_tried_again(run):
     broken_off = 200, {"Content-Length": 500}, '{"choices": ['
-    with mock(error(503, Retry_After="soon"), broken_off, error(500), completion()) as server:
+    with mock(error(503, Retry_After="soon"), broken_off, error(500), completion(GOOD)) as server:
         assert targets(run(server.url).data) == [GOOD]
 
 
@@ -144,10 +89,13 @@ def test_passing_trouble_is_tried_again(run):
         (error(429, "rate_limit_exceeded", Retry_After="3600"), "rate-limited", 1),
         (error(429, "rate_limit_exceeded"), "rate-limited", 12),
         (error(500), "unavailable", 12),
-        (error(400, "invalid_request_error"), "HTTP 400", 3),
-        (completion(choices=0), "wrong number", 3),
+        (error(400, "invalid_request_error"), "HTTP 400", 12),
+        (error(400, "content_filter"), "content filter", 12),
+        (error(403, message="Flagged by moderation"), "content filter", 12),
+        (error(400, "context_length_exceeded"), "too long", 12),
+        (completion(GOOD, choices=0), "wrong number", 3),
         ((200, {}, "<html>Sign in</html>"), "not a chat completion", 3),
-        (completion(None), "not a chat completion", 3),
+        (completion(None), "empty", 12),
         (completion(f"Cierra {KEY}"), "held the key", 1),
         (completion("Cierra la", "length"), "cut off", 12),
         (completion(None, refusal="No."), "declined", 12),
@@ -158,7 +106,7 @@ def test_a_failure_is_reported_and_not_kept(run, reply, cause, requests):
     with mock(reply) as server:
         result = run(server.url, LONG_JOB, parallel=1)
         assert len(server.requests) == requests
-        server.replies = [completion()]
+        server.replies = [completion(GOOD)]
         assert targets(run(server.url, LONG_JOB).data) == [GOOD] * 12
 
     ((told, count),) = failures(result).items()
@@ -172,6 +120,10 @@ def test_a_failure_is_reported_and_not_kept(run, reply, cause, requests):
     ("content", "target"),
     [
         (f"<think>\nA door.\n</think>\n\n{GOOD}\n", GOOD),
+        (f"A door.\nSo: puerta.\n</think>\n\n{GOOD}", GOOD),
+        (f"[THINK]A door.[/THINK]{GOOD}", GOOD),
+        ("<think>Cierra, o quizá no", BAD),
+        ([{"type": "thinking", "thinking": []}, *({"type": "text", "text": t} for t in GOOD)], GOOD),
         (f"{GOOD}\n\nNota: es informal.", BAD),
         ("\ud800", BAD),
     ],
@@ -179,6 +131,52 @@ def test_a_failure_is_reported_and_not_kept(run, reply, cause, requests):
 def test_only_a_translation_is_taken(run, content, target):
     with mock(completion(content)) as server:
         assert targets(run(server.url).data) == [target]
+
+
+def test_filtered_segments_fail_alone(run):
+    with mock(*[error(400, "content_filter")] * 5, completion(GOOD)) as server:
+        assert targets(run(server.url, LONG_JOB, parallel=1).data) == [BAD] * 5 + [GOOD] * 7
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("habit", ["queues", "turns away", "crawls"])
+def test_a_server_that_takes_one_request_at_a_time_answers_all(run, habit):
+    busy = threading.Lock()
+
+    def reply(_):
+        if habit == "crawls":
+            time.sleep(0.05)
+            time.sleep(1.5 if len(server.requests) == 4 else 0)
+        elif busy.acquire(blocking=habit == "queues"):
+            time.sleep(0.4)
+            busy.release()
+        else:
+            return error(503)
+        return completion(GOOD)
+
+    with mock(reply) as server:
+        assert targets(run(server.url, LONG_JOB, timeout=1).data) == [GOOD] * 12
+    assert habit != "queues" or len(server.requests) == 12
+
+
+def test_the_temperature_is_0_unless_the_server_refuses_that_or_the_user_sets_it(run):
+    def reply(body):
+        refusal = error(400, message="Unsupported value: 'temperature'")
+        return refusal if "temperature" in body else completion(GOOD)
+
+    with mock(reply) as server:
+        assert targets(run(server.url, LONG_JOB, parallel=1).data) == [GOOD] * 12
+        assert targets(run(server.url, temperature=0.5).data) == [BAD]
+    assert [each["body"].get("temperature") for each in server.requests] == [0, *[None] * 12, 0.5]
+
+
+def test_an_answer_that_0_1_0_kept_is_found_and_loses_its_thoughts(run, tmp_path):
+    with mock(error(500)) as server:
+        identity = ["chat", f"{server.url}/chat/completions", "large", "", None]
+        kept = KeptAnswers(tmp_path / "cache" / "answers" / "answers.sqlite", identity)
+        kept.keep({DOOR: f"A door.</think>{GOOD}"}, Pair("en", "es"))
+        assert targets(run(server.url).data) == [GOOD]
+    assert server.requests == []
 
 
 def test_an_engine_that_is_down(run):
@@ -199,7 +197,7 @@ def test_a_reply_that_never_ends_is_given_up(run):
 
 @pytest.mark.parametrize("status", [302, 307])
 def test_neither_a_redirect_nor_a_proxy_gets_what_is_meant_for_this_machine(run, monkeypatch, status):
-    with mock(completion()) as elsewhere, mock(error(status, Location=elsewhere.url)) as server:
+    with mock(completion(GOOD)) as elsewhere, mock(error(status, Location=elsewhere.url)) as server:
         monkeypatch.setenv("http_proxy", elsewhere.url)
         monkeypatch.setenv("no_proxy", "")
         (cause,) = failures(run(server.url))
@@ -208,7 +206,7 @@ def test_neither_a_redirect_nor_a_proxy_gets_what_is_meant_for_this_machine(run,
 
 
 def test_unsafe_ways_to_give_a_key_are_refused(monkeypatch):
-    with mock(completion()) as server:
+    with mock(completion(GOOD)) as server:
         with pytest.raises(ValueError, match="must not hold") as in_url:
             EngineSettings(url=server.url.replace("//", f"//me:{KEY}@"), model="large")
         with pytest.raises(UsageError, match="not set") as as_name:

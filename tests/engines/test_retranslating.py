@@ -9,11 +9,11 @@ from pathlib import Path
 import psutil
 import pytest
 
+from qetriage.asking.answers import KeptAnswers
 from qetriage.engines import EngineSettings
-from qetriage.engines.answers import KeptAnswers
 from qetriage.errors import UsageError
 from qetriage.formats import open_document
-from qetriage.segment import Pair
+from qetriage.segment import Pair, Reason
 from qetriage.settings import load_settings
 from tests.engines.jobs import dictionary, report_of, script, sent, targets, triage_with, unit, xliff
 
@@ -109,6 +109,40 @@ def test_a_faulty_answer_is_refused_however_well_it_scores(run, tmp_path, answer
 
     assert results(result) == {expected: 1}
     assert targets(result.data) == targets(job)
+
+
+@pytest.mark.parametrize(
+    ("score", "expected"), [(89, "replaced"), (80, "replaced"), (77, "replaced"), (70, "not-better")]
+)
+def test_an_answer_that_mends_a_sure_fault_needs_no_margin(run, tmp_path, score, expected):
+    source, answer = "Take 11 mg a day.", "Tome 11 mg al día."
+    job = xliff(unit(source, "Tome 110 mg al día."))
+    assert results(run(dictionary(tmp_path, {source: answer}), job, {answer: score})) == {expected: 1}
+
+
+def test_an_answer_may_keep_a_fault_but_brings_none(run, tmp_path):
+    source, target = "Take 11 mg of {drug} a day.", "Tome 110 mg al día."
+    job, line = xliff(unit(source, target)), "Take 11 mg of <x1/> a day."
+    halfway = run(dictionary(tmp_path, {line: "Tome 110 mg de <x1/> al día."}), job, keep_answers=False)
+    another = run(dictionary(tmp_path, {line: "Tome 12 mg de <x1/> al día."}), job, keep_answers=False)
+
+    assert (results(halfway), results(another)) == ({"replaced": 1}, {"failed-checks": 1})
+    assert halfway.judgements[0].verdict.flagged
+    assert halfway.judgements[0].note.startswith("Fix: 11 mg became 110 mg")
+
+
+@pytest.mark.parametrize(
+    ("changed", "score", "expected"),
+    [({BAD_DOOR}, 52, "replaced"), ({BAD_DOOR}, 45, "not-better"), ({GOOD_DOOR}, 66, "failed-checks")],
+)
+def test_a_changed_meaning_counts_as_a_fault(run, tmp_path, monkeypatch, changed, score, expected):
+    def reasons(segment, *_):
+        meaning = [Reason("meaning-changed", "it differs")] * (segment.target.prose in changed)
+        return [Reason("may-be-wrong", "may be wrong"), *meaning]
+
+    monkeypatch.setattr("qetriage.judging.notes.model_reasons", reasons)
+    command, scores = dictionary(tmp_path, {DOOR: GOOD_DOOR}), {BAD_DOOR: 50, GOOD_DOOR: score}
+    assert results(run(command, xliff(unit(DOOR, BAD_DOOR)), scores)) == {expected: 1}
 
 
 def test_short_answers_in_another_language_are_refused_together(run, tmp_path):

@@ -21,8 +21,10 @@ from qetriage.learning.evaluate.figures import (
     onto_scale,
 )
 from qetriage.learning.evaluate.predictors import Columns, Predictions
+from qetriage.learning.evaluate.second_opinion import measure_second_opinion
 from qetriage.learning.labels import Label, LabelRequest
 from qetriage.learning.rows import TEXT_COLUMNS, Rows, read_rows
+from qetriage.pipeline.factory import check_services
 from qetriage.settings import Settings
 from qetriage.system.terminal import Progress
 
@@ -55,6 +57,7 @@ def estimator_for(settings: Settings) -> ModelEstimator:
 
 
 def evaluate(request: EvaluationRequest, settings: Settings, progress: Progress) -> Evaluation:
+    check_services(settings.without_engine())
     columns, name = request.columns, request.label.name
     required, numbers = ((), columns.names) if columns else (TEXT_COLUMNS, [])
     rows = read_rows([request.table], name, request.split, required, numbers)
@@ -62,19 +65,27 @@ def evaluate(request: EvaluationRequest, settings: Settings, progress: Progress)
     if request.limits_from or request.limits_split:
         limits = read_rows([request.limits_from or request.table], name, request.limits_split, ())
     label = request.label.describe(np.r_[rows.labels, limits.labels if limits else []])
+    estimator = None
     if columns:
         rows = columns.complete(rows)
         predictions = predictors.from_columns(rows, columns, label)
     else:
-        rows, label, predictions = _predict(rows.with_text(), label, settings, progress)
+        rows, label, predictions, estimator = _predict(rows.with_text(), label, settings, progress)
     if request.rescale is not None:
         predictions = replace(predictions, on_label_scale=not request.rescale)
-    return assess(rows, label, predictions, limits, request.resamples)
+    evaluation = assess(rows, label, predictions, limits, request.resamples)
+    figures = evaluation.figures
+    if settings.opinion and estimator:
+        settled = replace(label, lower_is_better=figures["lower_is_better"])
+        figures["judge"] = measure_second_opinion(rows, settled, settings, estimator)
+    elif settings.opinion:
+        figures["notes"].append("The judge was not asked: it is measured beside a model that flags segments.")
+    return evaluation
 
 
 def _predict(
     rows: Rows, label: Label, settings: Settings, progress: Progress
-) -> tuple[Rows, Label, Predictions]:
+) -> tuple[Rows, Label, Predictions, ModelEstimator | None]:
     if settings.model == BASELINE and not Path(settings.model).is_dir():
         raise UsageError(
             f"{BASELINE} has to be fitted first: run train with --model {BASELINE} and --corpus, "
@@ -82,12 +93,12 @@ def _predict(
         )
     if fitted := load_baseline(Path(settings.model)):
         label = label.as_trained(fitted.label, fitted.lower_is_better)
-        return rows, label, predictors.from_baseline(rows, fitted, label)
+        return rows, label, predictors.from_baseline(rows, fitted, label), None
     estimator = estimator_for(settings)
     rows = rows.covered_by(estimator)
     if head := estimator.label_head:
         label = label.as_trained(head.label, head.lower_is_better, head.bad_limit)
-    return rows, label, predictors.from_estimator(rows, estimator, label, progress)
+    return rows, label, predictors.from_estimator(rows, estimator, label, progress), estimator
 
 
 def assess(

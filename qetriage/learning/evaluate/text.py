@@ -16,6 +16,11 @@ NAMES = {
     "tail_auroc": "Tail AUROC",
     "recall_at_20": "R@20",
 }
+FLAGS = {
+    "without_judge": "Without the judge",
+    "with_judge": "With the judge",
+    "judge_alone": "The judge alone",
+}
 
 
 def number(value: float | None) -> str:
@@ -98,6 +103,26 @@ def _by_pair(figures: Figures) -> str:
     )
 
 
+def _second_opinion(figures: Figures | None) -> str:
+    if not figures:
+        return ""
+    agreement = (
+        f"Spearman of its errors with the label, in the rows that it saw: {number(figures['spearman'])}."
+    )
+    lines = [*map(one_line, figures["notes"]), agreement]
+    if not figures["flags"]:
+        return "\n".join([*lines, "To measure its flags, say with --bad which labels are bad."])
+    rows = [
+        [
+            FLAGS[name],
+            *(f"{hits[count]:,}" for count in ("rows", "bad", "flagged")),
+            *(number(hits[share]) for share in ("precision", "recall")),
+        ]
+        for name, hits in figures["flags"].items()
+    ]
+    return paragraphs("\n".join(lines), aligned(["", "Rows", "Bad", "Flagged", "Precision", "Recall"], rows))
+
+
 def evaluation_text(figures: Figures) -> str:
     better = "lower" if figures["lower_is_better"] else "higher"
     pooled = f", {len(figures['pairs'])} pairs pooled" if len(figures["pairs"]) > 1 else ""
@@ -109,4 +134,5 @@ def evaluation_text(figures: Figures) -> str:
         tail_table(figures, figures["lower_is_better"]),
         _remarks(figures),
         _by_pair(figures),
+        _second_opinion(figures.get("judge")),
     )

@@ -1,4 +1,4 @@
-"""What every engine offers."""
+"""Whatever answers questions: a command or an endpoint that translates, or an endpoint that finds errors."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -6,19 +6,22 @@ from typing import Protocol
 from qetriage.segment import Pair
 
 
-class EngineError(Exception):
+class NoAnswer(Exception):
     """The message goes into the report, so it holds no key, address or text of the job."""
 
     def __init__(self, message: str, *, lasting: bool = False, own: bool = False) -> None:
         super().__init__(message)
         self.lasting = lasting  # other requests would fail too
-        self.own = own  # caused by these texts, so it says nothing about the engine's health
+        self.own = own  # may be caused by these texts, so it says nothing about the respondent's health
 
 
-class Engine(Protocol):
+class Respondent(Protocol):
     identity: Sequence[object]  # all that decides its answers, apart from the languages and the text
     batch_size: int
     parallel: int
+    patience: int  # the failures in a row after which it is given up
 
-    def translate(self, lines: Sequence[str], pair: Pair, deadline: float) -> list[str]:
-        """One answer for each line, or an EngineError, by `deadline` on the monotonic clock."""
+    async def answer(self, texts: Sequence[str], pair: Pair) -> list[str]:
+        """One answer for each text, or NoAnswer."""
+
+    async def aclose(self) -> None: ...

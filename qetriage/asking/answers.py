@@ -1,4 +1,4 @@
-"""Keeps an engine's answers, so that a rerun does not pay twice."""
+"""Keeps answers, so that a rerun does not pay twice."""
 
 import hashlib
 import json
@@ -7,32 +7,32 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from qetriage.engines.engine import EngineError
+from qetriage.asking.respondent import NoAnswer
 from qetriage.segment import Pair
 
 FORMAT_VERSION = 1
 
 
 class KeptAnswers:
-    """The engine and the source are stored only as a hash. `path` None keeps nothing."""
+    """The respondent and the question are stored only as a hash. `path` None keeps nothing."""
 
     def __init__(self, path: Path | None, identity: Sequence[object]) -> None:
         self._path = path
         self._identity = identity
 
-    def find(self, lines: Iterable[str], pair: Pair) -> dict[str, str]:
+    def find(self, texts: Iterable[str], pair: Pair) -> dict[str, str]:
         query = "SELECT answer FROM answers WHERE question = ?"
         with self._database() as database:
-            rows = {line: database.execute(query, [self._hash(line, pair)]).fetchone() for line in lines}
-        return {line: json.loads(row[0]) for line, row in rows.items() if row}
+            rows = {text: database.execute(query, [self._hash(text, pair)]).fetchone() for text in texts}
+        return {text: json.loads(row[0]) for text, row in rows.items() if row}
 
     def keep(self, answers: Mapping[str, str], pair: Pair) -> None:
-        rows = [(self._hash(line, pair), json.dumps(answer)) for line, answer in answers.items()]
+        rows = [(self._hash(text, pair), json.dumps(answer)) for text, answer in answers.items()]
         with self._database() as database:
             database.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", rows)
 
-    def _hash(self, line: str, pair: Pair) -> str:
-        return hashlib.sha256(json.dumps([self._identity, pair, line]).encode("ascii")).hexdigest()
+    def _hash(self, text: str, pair: Pair) -> str:
+        return hashlib.sha256(json.dumps([self._identity, pair, text]).encode("ascii")).hexdigest()
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
@@ -45,7 +45,7 @@ class KeptAnswers:
                 _prepare(database)
                 yield database
         except (OSError, sqlite3.Error):
-            raise EngineError(
+            raise NoAnswer(
                 "its answers cannot be kept; delete the cache's `answers` folder or set keep_answers = false",
                 lasting=True,
             ) from None
@@ -54,7 +54,7 @@ class KeptAnswers:
 def _prepare(database: sqlite3.Connection) -> None:
     (version,) = database.execute("PRAGMA user_version").fetchone()
     if version > FORMAT_VERSION:
-        raise EngineError("its kept answers are from a newer qetriage; upgrade to use them", lasting=True)
+        raise NoAnswer("its kept answers are from a newer qetriage; upgrade to use them", lasting=True)
     if version == 0:
         database.execute(
             "CREATE TABLE IF NOT EXISTS answers (question TEXT PRIMARY KEY, answer TEXT NOT NULL)"

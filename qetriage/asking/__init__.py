@@ -1,0 +1,1 @@
+"""What the second engine and the second opinion share: one chat client, the limits, and kept answers."""
