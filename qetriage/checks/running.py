@@ -15,6 +15,7 @@ from qetriage.checks import (
     part_numbers,
     placeholders,
     plural_forms,
+    proofreading,
     tags,
     terminology,
     untranslated,
@@ -39,6 +40,7 @@ _FAMILIES = (
     links,
     entities,
     terminology,
+    proofreading,
 )
 _MOST_PER_FAMILY = 10
 _WEIGHTS = ("worthless", "serious", "doubtful")

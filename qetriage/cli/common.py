@@ -45,6 +45,7 @@ RULE_OPTIONS = _group(
     ("glossary", Path, "--glossary", "FILE", "Terms that the translation must use (TBX, CSV or XLSX)."),
     ("do_not_translate", Path, "--do-not-translate", "FILE", "Names that stay as they are, one a line."),
     ("accept", Path, "--accept", "FILE", "A table of sources and targets that are never flagged."),
+    ("memory", list[Path], "--memory", "FILE", "Approved translations, or labels.tsv. May be repeated."),
     ("disabled_checks", list[str], "--disable-check", "ID,...", "Checks to leave out."),
     (
         "syntax",
@@ -68,6 +69,7 @@ FILE_OPTIONS = {
     **_group(
         "What is written",
         ("reports", Path, "--reports", "DIR", "Keep the reports here, apart from the flagged copies."),
+        ("annotate", bool, "--annotate/--no-annotate", None, "Write notes on what --include adds."),
         ("clear_scratch", bool, "--clear-scratch/--keep-scratch", None, "Empty worthless targets."),
         ("report__no_text_page", bool, "--no-text-page", None, "Also write a page without segment text."),
     ),

@@ -1,20 +1,22 @@
 """`triage` and `triage --check` over the files and folders that a user names."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from qetriage.commands.exit_status import ExitStatus
+from qetriage.commands.exit_status import ExitStatus, locate
 from qetriage.judging.lists_summary import list_warnings
 from qetriage.judging.unchecked import unchecked
+from qetriage.pipeline.companions import Companions
 from qetriage.pipeline.factory import load_model, make_triage, own_settings
 from qetriage.pipeline.inputs import Input, find_inputs, read_input, refuse_clashes
 from qetriage.pipeline.publish import publish
 from qetriage.pipeline.triage import Triage, TriageResult
 from qetriage.report import files, terminal
 from qetriage.report.schema import Summary
-from qetriage.settings import load_settings, settings_folder
+from qetriage.settings import SETTINGS_FILE, load_settings, settings_folder
 from qetriage.system.terminal import one_line, progress_bar, say, show
 
 
@@ -32,11 +34,14 @@ def triage_paths(paths: Sequence[Path], out: Path, flags: Mapping[str, Any]) -> 
     inputs = find_inputs(paths, status.fail, leave_out=(out, own.reports))
     refuse_clashes(inputs, out, own.reports)
     done: list[Ranked] = []
-    for item, triage in _with_triages(inputs, flags, engine=True):
+    for item, companions in _with_triages(inputs, flags, engine=True):
         with status.handling(item.path):
             name = item.name
             with progress_bar(name.as_posix()) as progress:
-                result = triage.run(read_input(item.path), name.as_posix(), progress)
+                survey = companions.survey_for(item)
+                result = companions.triage.run(
+                    read_input(item.path), name.as_posix(), progress, survey=survey
+                )
             deliver(result, out / name, own.reports and own.reports / name.parent, item.mode, gap=bool(done))
             done.append(Ranked(result.report.name, result.report.summary))
     if len(done) > 1:
@@ -60,16 +65,19 @@ def check_paths(paths: Sequence[Path], flags: Mapping[str, Any]) -> int:
     status = ExitStatus()
     load_settings(None, flags)
     flagged = judged = total = 0
-    for item, triage in _with_triages(find_inputs(paths, status.fail), flags, engine=False):
+    for item, companions in _with_triages(find_inputs(paths, status.fail), flags, engine=False):
+        triage = companions.triage
         with status.handling(item.path):
             with progress_bar(item.name.as_posix()) as progress:
-                job = triage.check(read_input(item.path), progress)
+                job = triage.check(read_input(item.path), progress, companions.survey_for(item))
             judgements = job.judgements
             for section in job.sections:
                 say(f"{item.path}: {' '.join(section.sentences)}")
             for judgement in judgements:
                 if judgement.verdict.flagged:
                     status.found(item.path, judgement.segment, judgement.note)
+                elif judgement.note:
+                    say(locate(item.path, judgement.segment, judgement.note))
             for segment, message in unchecked(judgements):
                 status.found(item.path, segment, message)
             for warning in list_warnings(triage.judge, (each.segment for each in judgements)):
@@ -84,7 +92,7 @@ def check_paths(paths: Sequence[Path], flags: Mapping[str, Any]) -> int:
 
 def _with_triages(
     inputs: Sequence[Input], flags: Mapping[str, Any], *, engine: bool
-) -> list[tuple[Input, Triage]]:
+) -> list[tuple[Input, Companions]]:
     """Reads the settings of every file, so that a mistake in them stops the run before it starts."""
     models = cache(load_model)
 
@@ -93,4 +101,11 @@ def _with_triages(
         settings = load_settings(folder, flags)
         return make_triage(settings if engine else settings.without_engine(), models)
 
-    return [(item, triage_in(settings_folder(item.path, item.root))) for item in inputs]
+    folders = {item: settings_folder(item.path, item.root) for item in inputs}
+    groups: dict[Path | None, list[Input]] = defaultdict(list)
+    for item, folder in folders.items():
+        groups[folder if (folder / SETTINGS_FILE).exists() else None].append(item)
+    companions: dict[Input, Companions] = {}
+    for group in groups.values():
+        companions |= dict.fromkeys(group, Companions(triage_in(folders[group[0]]), group))
+    return [(item, companions[item]) for item in inputs]

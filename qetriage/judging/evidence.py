@@ -13,3 +13,4 @@ class Evidence:
     estimate: Estimate | None = None  # as the model gave it; None when skipped
     nothing_to_translate: bool = False  # the target is a copy of nothing but names and codes
     replacement: Replacement | None = None
+    approved: bool = False  # the memory has this very target

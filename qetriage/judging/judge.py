@@ -1,19 +1,22 @@
 """The checks, the model and the user's rules put together."""
 
 import math
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from qetriage.checks import run_checks
 from qetriage.checks.untranslated import translatable
+from qetriage.consistency import Line, Survey, survey
 from qetriage.estimator.protocol import Estimator
 from qetriage.judging import notes, skips
+from qetriage.judging.across import line_of, with_findings
 from qetriage.judging.budget import apply_budget
 from qetriage.judging.estimates import estimates_of
 from qetriage.judging.evidence import Evidence
 from qetriage.judging.file_languages import with_languages
 from qetriage.judging.lists import Lists
+from qetriage.judging.remembering import with_memory
 from qetriage.judging.rules import JudgeOptions
 from qetriage.judging.verdicts import WORTHLESS, bounded_estimate, decide
 from qetriage.section import Section
@@ -39,14 +42,34 @@ class Judge:
 
     def assess(self, segments: Sequence[Segment], advance: Advance | None = None) -> list[Evidence]:
         """For segments that have nothing to do with each other. `advance` is told of every one."""
-        return self._estimate(self._check(self._in_syntax(segments)), advance)
+        return self._estimate(self._remember(self._check(self._in_syntax(segments)), self.estimator), advance)
 
     def assess_job(self, segments: Sequence[Segment], advance: Advance | None = None) -> list[Evidence]:
         """As `assess`, with what only the whole job shows: its languages, and if it is copies or keys."""
-        segments = with_languages(self._in_syntax(segments))
-        return self._estimate(
-            self._check(segments, skips.keyed(segments), skips.mass_copies(segments)), advance
-        )
+        return self._estimate(self._remember(self._check_job(segments), self.estimator), advance)
+
+    def lines(self, segments: Sequence[Segment]) -> list[Line]:
+        """What one file brings to the `survey` of several. Nothing is scored."""
+        return list(filter(None, map(line_of, self._remember(self._check_job(segments)))))
+
+    def survey(self, lines: Iterable[Line]) -> Survey:
+        return survey(lines, self.estimator, self._disabled)
+
+    def across(self, job: JudgedJob, evidence: Sequence[Evidence], found: Survey | None = None) -> JudgedJob:
+        """Adds what the checks across the job find, or have `found` across several files.
+
+        They see the targets as they will be written, so that a second run finds the same.
+        """
+        lines = [
+            line_of(old if new.segment is old.segment else self._remember(self._check([new.segment]))[0])
+            for old, new in zip(evidence, job.judgements, strict=True)
+        ]
+        found = self.survey(filter(None, lines)) if found is None else found
+        judgements = [
+            with_findings(each, found[line]) if line and line in found else each
+            for each, line in zip(job.judgements, lines, strict=True)
+        ]
+        return replace(job, judgements=judgements)
 
     def decide(self, evidence: Iterable[Evidence], cutoff: float | None = None) -> list[Judgement]:
         """Each on its own, by the thresholds or else by the `cutoff` of the job that they are to join."""
@@ -77,6 +100,16 @@ class Judge:
 
     def _in_syntax(self, segments: Sequence[Segment]) -> list[Segment]:
         return [prose.in_syntax(each, self._rules_for(each.pair).syntax) for each in segments]
+
+    def _disabled(self, pair: Pair) -> Collection[str]:
+        return self.lists_for(pair).check_options.disabled
+
+    def _remember(self, evidence: Sequence[Evidence], estimator: Estimator | None = None) -> list[Evidence]:
+        return with_memory(evidence, lambda pair: self.lists_for(pair).memory, self._disabled, estimator)
+
+    def _check_job(self, segments: Sequence[Segment]) -> list[Evidence]:
+        segments = with_languages(self._in_syntax(segments))
+        return self._check(segments, skips.keyed(segments), skips.mass_copies(segments))
 
     def _check(
         self, segments: Sequence[Segment], keyed: Container[int] = (), copies: Container[int] = ()

@@ -10,6 +10,7 @@ from qetriage import checks
 from qetriage.checks.lists import TermList
 from qetriage.errors import InputError, UsageError
 from qetriage.judging.rules import JudgeOptions, Rules
+from qetriage.memory import Index, Memory
 from qetriage.segment import Pair
 
 Load = Callable[[Path, Pair], Any]
@@ -22,11 +23,13 @@ class Lists:
     check_options: checks.CheckOptions
     kept: TermList
     accepted: checks.AcceptList
+    memory: Memory
 
 
-def read_lists(options: JudgeOptions) -> Callable[[Pair], Lists]:
+def read_lists(options: JudgeOptions, keep_indexes: bool) -> Callable[[Pair], Lists]:
     """Reads every file at once, and raises UsageError for one that cannot be read."""
     read_first = cache(_read)
+    index_of = cache(lambda path: _read(lambda *_: Index(path, keep_indexes), path, _NO_PAIR))
 
     def read(load: Load, path: Path | None, pair: Pair) -> Any:
         """Text that is not Unicode is read again once the job's languages narrow its code page."""
@@ -41,7 +44,7 @@ def read_lists(options: JudgeOptions) -> Callable[[Pair], Lists]:
             do_not_translate=kept.terms,
         )
         accepted = read(checks.load_accept_list, rules.accept, pair) or checks.AcceptList()
-        return Lists(rules, check_options, kept, accepted)
+        return Lists(rules, check_options, kept, accepted, Memory(tuple(map(index_of, rules.memory))))
 
     for rules in options.all_rules:
         lists_of(rules, _NO_PAIR)

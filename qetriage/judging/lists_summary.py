@@ -51,6 +51,11 @@ def _remarks(judge: Judge, segments: Iterable[Segment]) -> Iterator[_Remark]:
             data = {"list": "accept", "file": path.name, "pair": str(pair), "rows": count, "matched": used}
             matching = f"matching {_counted(used, 'segment')} in {pair}"
             yield _Remark(f"{path.name}: {_counted(count, 'accepted translation')}, {matching}.", False, data)
+        for index in lists.memory.indexes:
+            name, count = index.path.name, index.size(pair)
+            data = {"list": "memory", "file": name, "pair": str(pair), "units": count}
+            has = "" if count or not index.languages else f" Its languages are {_listed(index.languages)}."
+            yield _Remark(f"{name}: {_counted(count, 'unit')} for {pair}.{has}", not count, data)
         for path, code_page in (
             (rules.glossary, glossary.code_page),
             (rules.do_not_translate, lists.kept.code_page),

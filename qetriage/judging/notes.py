@@ -5,6 +5,7 @@ A note is one line, opens with what to do, and claims no more than we know.
 
 from collections.abc import Sequence
 
+from qetriage import consistency, memory
 from qetriage.judging.rules import Rules
 from qetriage.segment import (
     Change,
@@ -29,6 +30,10 @@ MOST_FINDINGS = 4
 MOST_OF_THE_TEXT = 0.7
 WORTH_A_DOUBT = 0.25
 PROBABLE = 0.55  # below this the odds read "5 in 10"
+
+# Doubts that name a term or a wording, which a translator can act on. The others stay in the report.
+ADVICE = frozenset({"glossary", "forbidden-term", "do-not-translate", *consistency.IDS, *memory.IDS})
+_DOUBTFUL = ". Doubtful: "
 
 _ACTIONS = {
     "probably-wrong": "Retranslate",
@@ -129,7 +134,15 @@ def write_note(
         note = _sentence(_ACTIONS[opinion], from_model + _first_few(findings))
         spans += estimate.spans if estimate else ()
     doubtful = _quotes(target, spans)
-    return f"{note.removesuffix('.')}. Doubtful: {doubtful}" if doubtful else note
+    return note.removesuffix(".") + _DOUBTFUL + doubtful if doubtful else note
+
+
+def with_advice(note: str, findings: Sequence[Finding]) -> str:
+    """The doubtful words stay last, where the editor plugins look for them."""
+    if not (advice := _first_few([finding for finding in findings if finding.id in ADVICE])):
+        return note
+    said, opening, doubtful = note.rpartition(_DOUBTFUL) if _DOUBTFUL in note else (note, "", "")
+    return one_line("; ".join([said, *advice]) + opening + doubtful) if said else _sentence("Check", advice)
 
 
 def with_replacement(judgement: Judgement) -> str:

@@ -1,14 +1,17 @@
 """What a user can tell the judge, with its defaults and ranges."""
 
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from qetriage.checks import CHECK_IDS
+from qetriage import checks, consistency, memory
 from qetriage.errors import QetriageError
 from qetriage.segment import Pair
 from qetriage.text import languages, syntaxes
+
+CHECK_IDS = (*checks.CHECK_IDS, *consistency.IDS, *memory.IDS)
 
 
 def _words(value: Any) -> Any:
@@ -40,6 +43,10 @@ def _pair(value: Any) -> Pair:
         raise ValueError(str(error)) from error
 
 
+def _one_or_more(value: Any) -> Any:
+    return [value] if isinstance(value, str | PathLike) else value
+
+
 def _number(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("should be a number")
@@ -67,6 +74,7 @@ class Rules(BaseModel):
     glossary: Path | None = None
     do_not_translate: Path | None = None
     accept: Path | None = None
+    memory: Annotated[tuple[Path, ...], BeforeValidator(_one_or_more)] = ()
 
 
 class JudgeOptions(Rules):

@@ -30,12 +30,14 @@ def decide(evidence: Evidence, rules: Rules, chosen: bool | None = None) -> Judg
         return _by_rules_alone(evidence)
     findings = tuple(worst_first(evidence.findings))
     worst = findings[0].weight if findings else None
-    risky = estimate.risk >= rules.flag_risk if chosen is None else chosen
+    risky = not evidence.approved and (estimate.risk >= rules.flag_risk if chosen is None else chosen)
 
     if worst == "worthless" or (risky and estimate.worthless_risk >= rules.scratch_risk):
         verdict = Verdict.SCRATCH
     elif risky or worst == "serious":
         verdict = Verdict.RETRANSLATE
+    elif evidence.approved and not findings:
+        verdict = Verdict.GOOD
     elif findings or estimate.disputed or _may_be_untranslated(segment):
         verdict = Verdict.POST_EDIT
     elif estimate.risk <= rules.good_risk and estimate.score >= rules.good_score:
@@ -53,9 +55,10 @@ def decide(evidence: Evidence, rules: Rules, chosen: bool | None = None) -> Judg
     note = notes.write_note(segment, verdict, estimate, findings, modelled) if verdict.flagged else ""
     reasons = (*sure, *modelled, *doubts)
     judgement = Judgement(
-        segment, verdict, estimate, reasons, _without_overlaps(spans), findings, note, evidence.replacement
+        segment, verdict, estimate, reasons, without_overlaps(spans), findings, note, evidence.replacement
     )
-    return replace(judgement, note=notes.with_replacement(judgement)) if evidence.replacement else judgement
+    note = notes.with_replacement(judgement)
+    return replace(judgement, note=note if verdict.flagged else notes.with_advice(note, findings))
 
 
 def bounded_estimate(evidence: Evidence) -> Estimate | None:
@@ -68,6 +71,8 @@ def bounded_estimate(evidence: Evidence) -> Estimate | None:
         return _at_most(estimate, WORTHLESS)
     if "serious" in weights:
         return estimate
+    if evidence.approved:
+        return replace(_at_least(estimate, RIGHT_COPY), score=estimate.score)
     # The model may take a copy for bad, which is untrue where there is little or nothing to translate.
     variants = languages.copy_is_right(segment.pair)
     if evidence.nothing_to_translate or (variants and is_copy(segment)):
@@ -84,9 +89,9 @@ def _by_rules_alone(evidence: Evidence) -> Judgement:
     findings = tuple(worst_first(evidence.findings)) if any(map(notes.is_beyond_model, skip)) else ()
     found = tuple(Reason(finding.id, finding.message) for finding in findings)
     if not findings or findings[0].weight == "doubtful":
-        return Judgement(segment, Verdict.SKIPPED, reasons=skip + found)
+        return Judgement(segment, Verdict.SKIPPED, reasons=skip + found, note=notes.with_advice("", findings))
     verdict = Verdict.SCRATCH if findings[0].weight == "worthless" else Verdict.RETRANSLATE
-    spans = _without_overlaps([span for finding in findings for span in finding.spans])
+    spans = without_overlaps([span for finding in findings for span in finding.spans])
     note = notes.write_note(segment, verdict, None, findings, ())
     return Judgement(segment, verdict, None, found + skip, spans, findings, note)
 
@@ -129,7 +134,7 @@ def _likeness(segment: Segment) -> float:
     return (source & target).total() / max(source.total(), target.total())
 
 
-def _without_overlaps(spans: Sequence[Span]) -> tuple[Span, ...]:
+def without_overlaps(spans: Sequence[Span]) -> tuple[Span, ...]:
     merged: list[Span] = []
     for span in sorted(spans, key=lambda span: span.start):
         if merged and span.start < (last := merged[-1]).end:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from qetriage.errors import UsageError
 from qetriage.estimator import load_estimator
 from qetriage.estimator.protocol import Estimator
 from qetriage.judging.judge import Judge
@@ -52,12 +53,16 @@ def own_settings(flags: Mapping[str, Any]) -> Settings:
 def make_triage(settings: Settings, models: ModelSource = load_model) -> Triage:
     """Give `models` to keep them loaded from one `Triage` to the next."""
     check_services(settings)
+    if settings.annotate and not settings.include:
+        raise UsageError(
+            "annotate writes on the segments that include adds; give --include human,memory-match"
+        )
     return Triage(settings, make_judge(settings, models))
 
 
 def make_judge(settings: Settings, models: ModelSource = load_model) -> Judge:
     """For text that comes in no file."""
-    lists = read_lists(settings)
+    lists = read_lists(settings, keep_indexes=settings.cache)
     choice = ModelChoice(settings.model, settings.encoder, settings.workers, settings.cache, settings.cluster)
     return Judge(settings, lists, models(choice))
 

@@ -29,6 +29,8 @@ def _spell(rules: Rules, keys: set[str]) -> str:
                 spelled.append(f"{key} {number:.3g}")
             case Path(name=name):
                 spelled.append(f"{key} {name}")
+            case (Path(), *_) as paths:
+                spelled.append(f"{key} {' '.join(path.name for path in paths)}")
             case tuple(ids) if ids:
                 spelled.append(f"{key} {' '.join(ids)}")
     return ", ".join(spelled)

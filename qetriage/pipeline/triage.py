@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from qetriage.consistency import Survey
 from qetriage.engines import retranslate
 from qetriage.formats import Document, Edit, open_document
 from qetriage.judging.evidence import Evidence
@@ -16,7 +17,7 @@ from qetriage.pipeline.signature import signature
 from qetriage.report import Report, build_report, side_files
 from qetriage.report.wording import plural
 from qetriage.section import Section
-from qetriage.segment import Judgement, Segment
+from qetriage.segment import Judgement, Segment, Verdict
 from qetriage.settings import Settings
 from qetriage.system.terminal import Advance, Progress, no_progress
 
@@ -40,8 +41,14 @@ class Triage:
     judge: Judge
 
     def run(
-        self, data: bytes, name: str, progress: Progress = no_progress, revise: Revise | None = None
+        self,
+        data: bytes,
+        name: str,
+        progress: Progress = no_progress,
+        revise: Revise | None = None,
+        survey: Survey | None = None,
     ) -> TriageResult:
+        """`survey` is that of all the files with which this one is checked."""
         document = self.open(data)
         evidence = self.judge.assess_job(document.segments, progress(len(document.segments)))
         sections = []
@@ -53,7 +60,8 @@ class Triage:
             job = retranslate(job, document, self.judge, self.settings.engine)
         if self.settings.clear_scratch:
             job = clear_scratch(job, document)
-        edits = _edits(job)
+        job = self.judge.across(job, evidence, survey)
+        edits = _edits(job, self.settings.annotate)
         flagged = document.write(edits, self.settings.states, keep_replacements=True)
         sections += (*job.sections, *guessed_languages(document.segments, job.judgements))
         sections += _left_the_build(document.withdrawn(edits, self.settings.states))
@@ -61,11 +69,11 @@ class Triage:
         report = self._report(name, job, flagged, sections)
         return TriageResult(flagged, job.judgements, report, side_files(report, self.settings.report))
 
-    def check(self, data: bytes, progress: Progress = no_progress) -> JudgedJob:
+    def check(self, data: bytes, progress: Progress = no_progress, survey: Survey | None = None) -> JudgedJob:
         """`run` as far as the verdicts."""
         document = self.open(data)
         evidence = self.judge.assess_job(document.segments, progress(len(document.segments)))
-        return self._decide(evidence, document)
+        return self.judge.across(self._decide(evidence, document), evidence, survey)
 
     def score(self, segments: Sequence[Segment], advance: Advance | None = None) -> JudgedJob:
         """`check` for segments that come in no file, and have nothing to do with each other."""
@@ -93,17 +101,16 @@ class Triage:
         )
 
 
-def _edits(job: JudgedJob) -> dict[int, Edit]:
-    return {
-        position: Edit(
-            each.verdict,
-            each.note,
-            each.replacement.parts if each.replacement else None,
-            only_a_doubt=not each.has_sure_fault,
-        )
-        for position, each in enumerate(job.judgements)
-        if each.replacement or each.verdict.flagged
-    }
+def _edits(job: JudgedJob, annotate: bool) -> dict[int, Edit]:
+    edits = {}
+    for position, each in enumerate(job.judgements):
+        is_approved_work = each.segment.origin in ("human", "memory-match")
+        if each.replacement or (each.verdict.flagged and not is_approved_work):
+            target = each.replacement.parts if each.replacement else None
+            edits[position] = Edit(each.verdict, each.note, target, only_a_doubt=not each.has_sure_fault)
+        elif each.note and (annotate or not is_approved_work):
+            edits[position] = Edit(Verdict.POST_EDIT, each.note, is_advice=True)
+    return edits
 
 
 def _left_the_build(count: int | None) -> list[Section]:

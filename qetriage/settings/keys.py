@@ -20,6 +20,7 @@ class Settings(JudgeOptions):
     done_marker: Annotated[str, Field(pattern=r"^\.?[\w.-]{1,32}$")] | None = None
     model: Annotated[str, Field(min_length=1)] = "labse"
     encoder: Path | None = None
+    annotate: bool = False
 
     clear_scratch: bool = False
     reports: Path | None = None
@@ -46,6 +47,6 @@ class Settings(JudgeOptions):
         lists = (
             path
             for rules in self.all_rules
-            for path in (rules.glossary, rules.do_not_translate, rules.accept)
+            for path in (rules.glossary, rules.do_not_translate, rules.accept, *rules.memory)
         )
         return (*self.sources, *dict.fromkeys(filter(None, lists)))

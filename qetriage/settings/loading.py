@@ -84,6 +84,9 @@ def _read(file: Path, *, trusted: bool) -> Layer:
         for key in (*_LIST_KEYS, "encoder", "reports", "model"):
             if key in values:
                 values[key] = _locate(values[key], key, file, trusted)
+        if "memory" in values:
+            names = values["memory"] if isinstance(values["memory"], list) else [values["memory"]]
+            values["memory"] = [_locate(name, "memory", file, trusted) for name in names]
     return layer
 
 

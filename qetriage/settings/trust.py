@@ -12,7 +12,7 @@ from qetriage.judging.rules import Rules
 # A list of what is allowed, so that a new setting starts out as the user's own.
 OPEN_KEYS = frozenset(
     {*Rules.model_fields}
-    | {"budget", "recall", "include", "pair", "pairs", "states", "report", "done_marker", "model"}
+    | {"budget", "recall", "include", "annotate", "pair", "pairs", "states", "report", "done_marker", "model"}
 )
 _ONLY_YOURS = "give it as a flag or in your own configuration (--config)"
 

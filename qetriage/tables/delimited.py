@@ -1,7 +1,6 @@
 """TSV and CSV as people save them: any usual separator, a title above the header, empty rows."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -15,6 +14,7 @@ from qetriage.tables.table import Table
 
 _SEPARATORS = "\t;,|"  # from the least to the most likely to be text
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"]++|"")*+"(?![^\t\r\n])')
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _MOST_UNNAMED_COLUMNS = 20
 
 csv.field_size_limit(MAX_BYTES)
@@ -53,7 +53,7 @@ def read_delimited(path: Path, decoded: Decoded, find_header: FindHeader) -> Tab
 
 def _layout(text: str, find_header: FindHeader) -> tuple[str, Header | None, list[str]]:
     """The separator that gives the best header, or else that splits most of the opening lines."""
-    opening = list(islice(io.StringIO(text, newline=""), OPENING_ROWS))
+    opening = list(islice(_lines(text), OPENING_ROWS))
     layouts = []
     for separator in _SEPARATORS:
         rows = [
@@ -69,6 +69,11 @@ def _layout(text: str, find_header: FindHeader) -> tuple[str, Header | None, lis
     return max(layouts, key=lambda layout: layout[0])[1:]
 
 
+def _lines(text: str) -> Iterator[str]:
+    """A StringIO would copy the text at four bytes a character."""
+    return (line[0] for line in _LINE.finditer(text))
+
+
 def _is_comment(cells: list[str], header: list[str]) -> bool:
     if not header:
         return cells[0].startswith(("# ", "```", "sep="))
@@ -79,7 +84,7 @@ def _spreadsheet_quoted(text: str, header_line: int) -> bool:
     """In TSV a quote is text, unless every quote in the file is of the kind that a spreadsheet adds."""
     if '"' not in text or '"' in _QUOTED_CELL.sub("", text):
         return False
-    header = next(islice(io.StringIO(text, newline=""), header_line - 1, None)) if header_line else ""
+    header = next(islice(_lines(text), header_line - 1, None)) if header_line else ""
     cells = [cell[1:-1] for cell in _QUOTED_CELL.findall(text)]
     spans_rows = any("\t" in cell and "\n" in cell for cell in cells)
     return '"' in header or (not spans_rows and any('"' in cell or "\n" in cell for cell in cells))
@@ -87,7 +92,7 @@ def _spreadsheet_quoted(text: str, header_line: int) -> bool:
 
 def _rows(path: Path, text: str, separator: str, quoted: bool, skip: int) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(
-        islice(io.StringIO(text, newline=""), skip, None),
+        islice(_lines(text), skip, None),
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=separator != "\t",

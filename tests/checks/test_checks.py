@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qetriage.checks import CHECK_IDS, CheckOptions, Glossary, run_checks
+from qetriage.checks import CHECK_IDS, CheckOptions, Glossary, proofreading, run_checks
 from qetriage.checks.glossary import Term
 from qetriage.segment import LengthLimit, Pair, Segment, Tag
 from qetriage.text import languages, prose
@@ -204,7 +204,7 @@ def test_a_length_limit_counts_characters_or_bytes_but_not_tags():
 
 
 def test_every_check_is_tested_and_documented():
-    assert {fault[0] for fault in FAULTS} | {"too-long", "line-break"} == set(CHECK_IDS)
+    assert {fault[0] for fault in FAULTS} | {"too-long", "line-break", *proofreading.IDS} == set(CHECK_IDS)
     manual = (Path(__file__).parents[2] / "docs" / "checks.md").read_text(encoding="utf-8")
     assert [check for check in CHECK_IDS if f"`{check}`" not in manual] == []
 

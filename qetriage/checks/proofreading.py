@@ -1,0 +1,112 @@
+"""What a reviewer looks over last. Each is a slip only where the source does not have it too."""
+
+import re
+from collections.abc import Iterator
+
+import regex
+
+from qetriage.checks.findings import finding, from_raw, word_at
+from qetriage.checks.options import CheckOptions
+from qetriage.segment import Finding, Segment
+from qetriage.text import languages
+
+IDS = ("unpaired", "doubled-word", "double-space", "end-punctuation")
+
+_BRACKETS = (("(（", ")）"), ("[［", "]］"), ("「", "」"), ("『", "』"), ("【", "】"), ("《", "》"))
+# Languages differ on which of these opens, and a quote may open with one kind and close with another.
+_QUOTE = re.compile('["“”„«»＂]')
+_INCHES = re.compile('(?<=[0-9])["”]|(?<=[א-ת])"(?=[א-ת])')
+_LIST_MARK = re.compile(r"(?<![^\s,;:])(?:\w|[0-9]{2}|[ivx]{2,3})[)）]|[:;]-?[()]")
+_DOUBLED = regex.compile(r"(?i)(?<![\w'’-])(\p{L}[\p{L}\p{M}]{1,40}+) \1(?![\w'’-])")
+_MAY_DOUBLE = {
+    "de": "die der das den dem sie",
+    "en": "had that",
+    "fr": "nous vous",
+    "nl": "je dat die zijn het",
+    "pt": "se",
+    "sv": "om det för",
+}
+# These repeat a word for a plural, for emphasis or for "each".
+_REDUPLICATING = {
+    "af",
+    "bn",
+    "fa",
+    "gu",
+    "hi",
+    "id",
+    "kn",
+    "ml",
+    "mr",
+    "ms",
+    "ne",
+    "sw",
+    "ta",
+    "te",
+    "tl",
+    "tr",
+    "ur",
+    "vi",
+}
+_DOUBLE_SPACE = re.compile(r"(?<=\S) {2,}(?=\S)")
+_CLOSERS = " \t\r\n\u00a0\u202f\u200e\u200f\"'“”‘’«»‹›)）]」』"
+_SOURCE_END = re.compile(
+    r"(?<!\b[A-Za-z])(?<!\betc)(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.$|[!?:…。！？：।؟]$"
+)
+_NO_FULL_STOP = {"th", "lo"}
+
+
+def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
+    source, target = segment.source, segment.target
+    language = languages.primary(segment.pair.target)
+    if (at := _unpaired(target.prose)) is not None and not _is_open(source.prose):
+        yield finding("unpaired", f"{target.prose[at]} has no partner", "doubtful", (at, at + 1))
+    if (
+        language not in _REDUPLICATING
+        and (twice := _doubled(target.raw, language))
+        and not _DOUBLED.search(source.raw)
+    ):
+        yield finding(
+            "doubled-word", f"“{twice[0]}” has a word twice", "doubtful", from_raw(target, *twice.span())
+        )
+    if (gap := _DOUBLE_SPACE.search(target.raw)) and not re.search(r"\S\s{2,}\S", source.raw):
+        yield finding("double-space", "two spaces in a row", "doubtful", from_raw(target, *gap.span()))
+    end, last = _SOURCE_END.search(source.raw.rstrip(_CLOSERS)[-8:]), target.raw.rstrip(_CLOSERS)[-1:]
+    if end and regex.match(r"[\p{L}\p{M}\p{N},]", last) and language not in _NO_FULL_STOP:
+        place = word_at(target, len(target.prose))
+        yield finding(
+            "end-punctuation", f"the source ends with “{end[0]}”, and the target does not", "doubtful", place
+        )
+
+
+def _is_open(text: str) -> bool:
+    """A quotation or an aside may run on into the next segment."""
+    return _unpaired(text) is not None or text.count("‘") > text.count("’")
+
+
+def _unpaired(text: str) -> int | None:
+    for opening, closing in _BRACKETS:
+        opened = []
+        for mark in re.finditer(f"[{re.escape(opening + closing)}]", text):
+            at = mark.start()
+            if mark[0] in opening:
+                opened.append(at)
+            elif opened:
+                opened.pop()
+            elif not _ends_list_mark(text, at):
+                return at
+        if opened and not _ends_list_mark(text, opened[0]):
+            return opened[0]
+    quotes = [mark.start() for mark in _QUOTE.finditer(text)]
+    if len(quotes) % 2 and not any(_INCHES.match(text, at) for at in quotes):
+        return quotes[-1]
+    return None
+
+
+def _ends_list_mark(text: str, at: int) -> bool:
+    """As in "a) first", or a smiley."""
+    return any(mark.end() == at + 1 for mark in _LIST_MARK.finditer(text, max(at - 3, 0), at + 1))
+
+
+def _doubled(text: str, language: str) -> "regex.Match[str] | None":
+    allowed = _MAY_DOUBLE.get(language, "").split()
+    return next((twice for twice in _DOUBLED.finditer(text) if twice[1].lower() not in allowed), None)

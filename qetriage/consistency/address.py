@@ -1,0 +1,147 @@
+"""A segment that addresses the reader otherwise than the rest of the job does."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+from qetriage.checks.wording import words
+from qetriage.consistency.lines import Found, Line, Lines, elsewhere
+from qetriage.estimator.protocol import Estimator
+from qetriage.segment import Finding, Span
+from qetriage.text import languages
+
+
+class _Form(NamedTuple):
+    name: str
+    sure: str  # words that address the reader wherever they stand
+    commands: str = ""  # verbs that do so at the start of a sentence
+    if_you: str = ""  # words that may also mean "she", "they" or "their"
+
+
+# The informal form, then the formal. A word in lower case matches in any case.
+_FORMS = {
+    "de": (
+        _Form(
+            "du",
+            "du dich dir dein deine[mnrs]?",
+            "klicke wähle gib öffne schließe drücke tippe prüfe überprüfe versuche verwende nutze "
+            "benutze füge "
+            "erstelle melde stelle lies nimm achte beachte speichere lösche entferne ändere halte "
+            "drehe schalte "
+            "reinige kontaktiere bestätige starte installiere lege setze ziehe gehe lass lasse",
+        ),
+        _Form("Sie", r"(?<=[\w,]\s)(?:Sie|Ihnen|Ihre[mnrs]?|Ihr)", if_you="Sie Ihnen Ihre[mnrs]? Ihr"),
+    ),
+    "fr": (
+        _Form(
+            "tu",
+            r"tu toi te t(?=['’]) ta tes (?<!le\s)(?<!un\s)(?<!du\s)(?<!ce\s)(?<!on\s)(?<!au\s)(?<!de\s)ton",
+            "clique choisis saisis sélectionne appuie essaie réessaie vérifie ouvre ferme utilise "
+            "ajoute fais",
+        ),
+        _Form(
+            "vous", r"(?<!rendez-)vous votre vos vôtres? veuillez", r"(?!assez|chez|rendez-)\w{2,}ez faites"
+        ),
+    ),
+    "es": (
+        _Form(
+            "tú",
+            "tú tu tus te ti contigo tuy[oa]s? puedes tienes quieres debes estás eres has deseas necesitas",
+            "haz elige introduce selecciona pulsa escribe abre cierra comprueba inténtalo vuelve usa utiliza "
+            "añade asegúrate ingresa presiona pon ten revisa limpia guarda",
+        ),
+        _Form(
+            "usted",
+            "usted ud",
+            "haga elija introduzca seleccione pulse escriba abra cierre(?!\\sde) compruebe "
+            "inténtelo vuelva use utilice "
+            "añada asegúrese ingrese presione ponga tenga revise limpie guarde consulte mantenga",
+            "su sus puede tiene quiere desea debe necesita",
+        ),
+    ),
+    "it": (
+        _Form(
+            "tu",
+            "tu ti te tuo tua tuoi tue puoi devi vuoi hai desideri",
+            "fai scegli inserisci premi apri chiudi",
+        ),
+        _Form(
+            "Lei",
+            r"(?<=[\w,]\s)(?:Lei|Suo|Sua|Suoi|Sue)",
+            "faccia scelga inserisca prema apra chiuda selezioni clicchi",
+            "lei suo sua suoi sue desidera",
+        ),
+    ),
+    "nl": (_Form("je", "je jij jou jouw jezelf"), _Form("u", r"(?<![0-9]\s)u(?![.'’]\w) uw uzelf")),
+    "pt": (
+        _Form(
+            "tu",
+            "tu te ti teus? tuas? contigo podes tens queres deves estás és precisas",
+            "clica escolhe seleciona insere",
+        ),
+        _Form(
+            "você",
+            "você",
+            "clique escolha(?!\\sd) selecione insira introduza digite verifique abra feche utilize use tente",
+            "seus? suas?",
+        ),
+    ),
+    "ru": (
+        _Form(
+            "ты",
+            "ты тебя тебе тобой тво(?:й|я|ё|е|и|его|ей|ему|им|их|ими|ю|ём|ем)",
+            "нажми выбери введи открой закрой проверь попробуй используй укажи добавь убедись "
+            "сохрани удали перейди",
+        ),
+        _Form("вы", "вы вас вам вами ваш(?:а|е|и|его|ей|ему|им|их|ими|у|ем)?", r"\w{2,}[ийь]те(?:сь)?"),
+    ),
+}
+_OPENING = r"(?:^\W*|[.!?:]\s+|\b(?i:bitte|por favor|per favore|пожалуйста),?\s)"
+_QUOTATION = re.compile('"[^"]{0,2000}"|„[^“”]{0,2000}[“”]|“[^”]{0,2000}”|«[^»]{0,2000}»|»[^«]{0,2000}«')
+_YOU = re.compile(r"\b(?:you|yours?|yourself)\b", re.IGNORECASE)
+_SOMEONE_ELSE = re.compile(r"\b(?:he|she|they|him|her|them|his|its|their)\b", re.IGNORECASE)
+
+
+def other_forms(lines: Lines, _: Estimator | None) -> Found:
+    uses = {line: found for line in lines if (found := dict(_uses(line)))}
+    if not uses:
+        return
+    standing = max(line.standing for line in uses)
+    votes: Counter[str] = Counter()
+    for line, found in uses.items():
+        if line.standing == standing and len(found) == 1:
+            votes.update(dict.fromkeys(found, lines[line]))
+    # In a tie nothing says which is right, so each is told of the other.
+    for usual in sorted(name for name, count in votes.items() if count == max(votes.values())):
+        for line, found in uses.items():
+            for word in (word for name, word in found.items() if name != usual):
+                message = f"“{word[1]}” here, and the reader is “{usual}” {elsewhere(votes[usual], standing)}"
+                yield line, Finding("form-of-address", message, "doubtful", (Span(*word.span(1), "minor"),))
+
+
+def _uses(line: Line) -> Iterator[tuple[str, re.Match[str]]]:
+    """What is quoted is said to someone else."""
+    forms = _FORMS.get(languages.primary(line.pair.target), ())
+    if not forms:
+        return
+    text = _QUOTATION.sub(lambda match: " " * len(match[0]), line.target)
+    is_you = bool(_YOU.search(line.source)) and not _SOMEONE_ELSE.search(line.source)
+    for form in forms:
+        # A word that the source has too is a name, or is not of this language.
+        sure = (word for word in _find(form.sure, text) if word[1].casefold() not in words(line.source))
+        others = _find(form.commands, text, _OPENING), _find(form.if_you if is_you else "", text)
+        if word := next(chain(sure, *others), None):
+            yield form.name, word
+
+
+def _find(choices: str, text: str, before: str = "") -> Iterator[re.Match[str]]:
+    return _pattern(choices, before).finditer(text) if choices else iter(())
+
+
+@cache
+def _pattern(choices: str, before: str) -> re.Pattern[str]:
+    cased = (word if re.search("[A-Z]", word) else f"(?i:{word})" for word in choices.split())
+    return re.compile(rf"{before}\b({'|'.join(cased)})\b")

@@ -1,0 +1,104 @@
+"""One source with several targets, and one target for several sources."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
+
+from babel import Locale, UnknownLocaleError
+
+from qetriage.checks.wording import quoted, words
+from qetriage.consistency.lines import Found, Line, Lines, Standing, elsewhere
+from qetriage.consistency.meaning import Versions, differ_in_meaning
+from qetriage.estimator.protocol import Estimator
+from qetriage.segment import Finding
+from qetriage.text import languages
+
+_LONGEST_SOURCE = 120
+_COUNT = re.compile(r"\d{1,9}(?=\s?[^\W\d])")
+
+Rank = tuple[Standing, int]
+
+
+def inconsistent(lines: Lines, _: Estimator | None) -> Found:
+    for group in _grouped((line for line in lines if not line.is_plural_form), _source_key):
+        if len(group) > 1 and len(variants := _ranked(group, lines, lambda line: _wording(line.target))) > 1:
+            (best, usual), (second, _other) = variants[:2]
+            for _rank, variant in variants[1:]:
+                yield from ((line, _other_target(line, usual[0], best)) for line in variant)
+            if best == second:  # nothing says which is right
+                yield from ((line, _other_target(line, variants[1][1][0], second)) for line in usual)
+
+
+def same_target(lines: Lines, estimator: Estimator | None) -> Found:
+    clashes = []
+    for group in _grouped(lines, lambda line: _wording(line.target)):
+        if len(group) > 1 and any(line.is_open for line in group):
+            (_, first), *others = _ranked(group, lines, lambda line: _wording(line.source))
+            clashes += [(first, other) for _, other in others if _are_comparable(first[0], other[0])]
+    versions = [
+        Versions(first[0].source, other[0].source, first[0].pair.source, first[0].target)
+        for first, other in clashes
+    ]
+    for sides, differ in zip(clashes, differ_in_meaning(versions, estimator), strict=True):
+        for ours, (theirs, *_) in (sides, sides[::-1]) if differ else ():
+            message = f"this target also translates {quoted(theirs.source, _LONGEST_SOURCE)}"
+            finding = Finding("same-target", message, "doubtful")
+            yield from ((line, finding) for line in ours if line.standing <= theirs.standing)
+
+
+def _are_comparable(first: Line, second: Line) -> bool:
+    """May and June are 5月 and 6月: a target's own number may be what tells the sources apart."""
+    has_words = _wording(first.target) and _wording(first.source) and _wording(second.source)
+    return bool(has_words) and (first.target == second.target or _own_numbers(first) == _own_numbers(second))
+
+
+def _own_numbers(line: Line) -> set[str]:
+    return set(filter(str.isdecimal, words(line.target))) - set(words(line.source))
+
+
+def _other_target(line: Line, other: Line, rank: Rank) -> Finding:
+    """With other numbers, the wording is not one to copy."""
+    source = (
+        "this source" if words(line.source) == words(other.source) else quoted(other.source, _LONGEST_SOURCE)
+    )
+    message = f"{source} is {quoted(other.target)} {elsewhere(rank[1], rank[0])}"
+    return Finding("inconsistent", message, "doubtful")
+
+
+def _grouped(lines: Iterable[Line], key: Callable[[Line], Hashable]) -> Iterable[list[Line]]:
+    groups = defaultdict(list)
+    for line in lines:
+        groups[key(line)].append(line)
+    return groups.values()
+
+
+def _ranked(
+    group: Sequence[Line], lines: Lines, key: Callable[[Line], Hashable]
+) -> list[tuple[Rank, list[Line]]]:
+    """The variants of a group, the best attested first, and in each the line of the highest standing."""
+    ranked = []
+    for variant in _grouped(group, key):
+        variant.sort(key=lambda line: -line.standing)
+        best = variant[0].standing
+        ranked.append(((best, sum(lines[line] for line in variant if line.standing == best)), variant))
+    return sorted(ranked, key=lambda each: each[0], reverse=True)
+
+
+def _wording(text: str) -> str:
+    return "".join(word for word in words(text) if not word.isdecimal())
+
+
+def _source_key(line: Line) -> Hashable:
+    """Numbers count only as far as the target's grammar tells them apart."""
+    plural_of = _plural_rule(languages.primary(line.pair.target))
+    numbers = tuple(plural_of(int(count)) for count in _COUNT.findall(line.source))
+    return _wording(line.source), numbers, line.source.endswith(("?", "？")), line.placeholders, line.context
+
+
+@cache
+def _plural_rule(language: str) -> Callable[[int], str]:
+    try:
+        return Locale.parse(language).plural_form
+    except (UnknownLocaleError, ValueError):
+        return str

@@ -1,0 +1,206 @@
+import io
+import json
+import zipfile
+
+import pytest
+
+from qetriage.checks.wording import words
+from qetriage.estimator.word_links import Link, WordLinks
+from qetriage.segment import Estimate, Verdict
+from tests.helpers.jobs import Dictated, triage_with, write, xliff
+
+SOUND = Estimate(95, 0.01)
+FINAL = 'state="final"'
+VALVE = ("Open the valve.", "Öffnen Sie das Ventil.")
+FLAP = ("Open the valve.", "Öffnen Sie die Klappe.")
+CHORES = {
+    "Open": "Öffnen",
+    "Close": "Schließen",
+    "Clean": "Reinigen",
+    "Check": "Prüfen",
+    "Replace": "Ersetzen",
+}
+VALVES = [(f"{verb} the valve.", f"{german} Sie das Ventil.") for verb, german in CHORES.items()]
+ODD_VALVE = ("Inspect the valve.", "Untersuchen Sie die Klappe.")
+
+
+def found(check, *units, target="de", **flags):
+    """The places of the segments with that finding, none of which may be flagged or good."""
+    judgements = triage_with(SOUND, **flags).check(xliff(*units, target=target)).judgements
+    places = [at for at, each in enumerate(judgements) if check in (reason.id for reason in each.reasons)]
+    assert all(judgements[at].verdict is Verdict.POST_EDIT for at in places)
+    return places
+
+
+@pytest.mark.parametrize(
+    ("units", "places"),
+    [
+        ([VALVE, FLAP], [0, 1]),
+        ([VALVE, FLAP, VALVE], [1]),
+        ([FLAP, FLAP, (*VALVE, FINAL)], [0, 1]),
+        ([("Step 1", "Schritt 1"), ("Step 2", "Schritt 2"), ("Step 3", "Stufe 3")], [2]),
+        ([VALVE, ("OPEN THE VALVE.", "ÖFFNEN SIE DAS VENTIL.")], []),
+        ([VALVE, ('Open the <g id="1">valve</g>.', 'Öffnen Sie das <g id="1">Ventil</g>.')], []),
+        ([("Open", "Öffnen", "", 'resname="menu"'), ("Open", "Offen", "", 'resname="status"')], []),
+        ([("Wait 5 s.", "5 s warten."), ("Wait 5 s.", "Bitte 50 s warten.")], []),
+        ([VALVE, (VALVE[0], "")], []),
+    ],
+)
+def test_one_source_with_different_targets(units, places):
+    assert found("inconsistent", *units) == places
+
+
+def test_grammar_and_a_stated_context_excuse_another_target():
+    assert found("inconsistent", ("2 files", "2 файла"), ("5 files", "5 файлов"), target="ru") == []
+    entry = 'msgctxt "{}"\nmsgid "Order"\nmsgstr "{}"\n\n'
+    catalogue = entry.format("shop", "Bestellung") + entry.format("list", "Reihenfolge")
+    assert not any(
+        each.reasons for each in triage_with(SOUND, pair="en-de").check(catalogue.encode()).judgements
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "differ"),
+    [
+        ("Open the valve.", "Close the valve.", True),
+        ("Open the valve.", "Do not open the valve.", True),
+        ("Lock the valve.", "Unlock the valve.", True),
+        ("Fit the valve to the pipe.", "Fit the pipe to the valve.", True),
+        ("Open the valve.", "Please open the valves!", False),
+        ("Open the valve.", "OPEN VALVE", False),
+    ],
+)
+def test_one_target_for_different_sources(first, second, differ):
+    assert found("same-target", (first, VALVE[1]), (second, VALVE[1])) == [0, 1] * differ
+
+
+def test_a_confirmed_source_keeps_its_target():
+    assert found("same-target", (*VALVE, FINAL), ("Close the valve.", VALVE[1]), include="human") == [1]
+
+
+@pytest.mark.parametrize(
+    ("language", "usual", "other"),
+    [
+        ("de", "Bitte speichern Sie die Datei.", "Speichere die Datei."),
+        ("de", "Speichere deine Datei.", "Sie können die Datei speichern."),
+        ("fr", "Enregistrez le fichier.", "Enregistre ton fichier."),
+        ("es", "Guarde su archivo.", "Puedes guardar el archivo."),
+        ("it", "Salva il tuo file.", "Salvi il Suo file."),
+        ("nl", "Sla uw bestand op.", "Sla je bestand op."),
+        ("pt", "Você pode salvar o arquivo.", "Guarda o teu ficheiro."),
+        ("ru", "Сохраните файл.", "Сохрани свой файл."),
+    ],
+)
+def test_form_of_address(language, usual, other):
+    units = [("Save your file.", usual)] * 2 + [("You can save your file.", other)]
+    assert found("form-of-address", *units, target=language) == [2]
+    assert found("form-of-address", *units[:2], (*units[2], FINAL), target=language) == [0, 1]
+
+
+def test_a_third_person_or_a_quotation_addresses_nobody():
+    informal = [("Save your file.", "Speichere deine Datei.")] * 2
+    others = [
+        ("They are ready.", "Sie sind fertig."),
+        ('He asked: "Are you ready?"', "Er fragte: „Sind Sie fertig?“"),
+    ]
+    assert found("form-of-address", *informal, *others) == []
+
+
+@pytest.fixture
+def by_position(monkeypatch):
+    """Links first word to first and last to last, and keeps what it was asked."""
+    asked = []
+
+    def side(text, other):
+        spans = [(text.casefold().index(word), len(word)) for word in words(text)]
+        partners = {0: 0, len(spans) - 1: len(words(other)) - 1}
+        return [Link(at, at + size, partners.get(n, 1), 0.8) for n, (at, size) in enumerate(spans)]
+
+    def link_words(_, translations):
+        asked.extend(translations)
+        return [WordLinks(side(source, target), side(target, source)) for source, target in translations]
+
+    monkeypatch.setattr(Dictated, "link_words", link_words)
+    return asked
+
+
+def test_a_term_that_departs_from_the_rest(by_position):
+    assert found("term-inconsistent", *VALVES) == by_position == []
+    assert found("term-inconsistent", *VALVES, ODD_VALVE) == [5]
+    assert (
+        found("term-inconsistent", *VALVES, ("Inspect the valves.", "Untersuchen Sie die Absperrventile."))
+        == []
+    )
+    assert found("term-inconsistent", *VALVES, ODD_VALVE, disabled_checks="term-inconsistent") == []
+
+
+def test_a_confirmed_term_outweighs_the_rest(by_position):
+    assert found("term-inconsistent", *VALVES, (*ODD_VALVE, FINAL)) == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.download
+def test_with_a_real_model(qetriage, here, light_model):
+    synonyms = [
+        (source, "Das Bild ist zu groß.") for source in ("The picture is too large.", "The image is too big.")
+    ]
+    others = [(source, "Reinigen Sie den Filter.") for source in ("Clean the filter.", "Clean the tank.")]
+    write(here / "job.xlf", xliff(*VALVES, ODD_VALVE, *synonyms, *others))
+    qetriage("triage", "job.xlf", "--out", "out", "--model", light_model)
+    notes = [each["note"] for each in json.loads((here / "out/job.xlf.qe.json").read_bytes())["segments"]]
+    assert "“valve” is “Ventil” in 5 other segments, but here is “Klappe”" in notes[5]
+    assert ["also translates" in note for note in notes[6:]] == [False, False, True, True]
+
+
+def test_the_files_of_one_command_are_one_job_unless_their_settings_differ(qetriage, here):
+    write(here / "in/a.xlf", xliff((*VALVE, FINAL)))
+    write(here / "in/broken.xlf", "<xliff")
+    write(here / "in/sub/b.xlf", xliff(FLAP))
+    write(here / "in/client/c.xlf", xliff(FLAP))
+    write(here / "in/client/qetriage.toml", "")
+    ran = qetriage("triage", "in", "--out", "out")
+    assert (ran.code, ran.err.count("broken.xlf")) == (1, 1)
+    assert f"is “{VALVE[1]}” in a confirmed segment" in (here / "out/sub/b.xlf").read_text("utf-8")
+    assert (here / "out/client/c.xlf").read_bytes() == xliff(FLAP)
+    ran = qetriage("triage", "in/a.xlf", "in/sub/b.xlf", "--check")
+    assert (ran.code, ran.out) == (0, "") and "b.xlf:3: Check: this source is" in ran.err
+
+
+def test_the_members_of_a_package_are_one_job():
+    package = io.BytesIO()
+    with zipfile.ZipFile(package, "w") as archive:
+        archive.writestr("a.xlf", xliff(VALVE, VALVE))
+        archive.writestr("b.xlf", xliff(FLAP))
+    with zipfile.ZipFile(io.BytesIO(triage_with(SOUND).run(package.getvalue(), "job.zip").data)) as archive:
+        assert [b"qetriage" in archive.read(name) for name in ("a.xlf", "b.xlf")] == [False, True]
+
+
+def test_neighbours_change_no_score(qetriage, here):
+    def first(*units):
+        write(here / "job.xlf", xliff(*units))
+        qetriage("triage", "job.xlf", "--out", f"out{len(units)}", "--no-cache")
+        return json.loads((here / f"out{len(units)}/job.xlf.qe.json").read_bytes())["segments"][0]
+
+    alone, among = first(FLAP), first(FLAP, VALVE, VALVE)
+    assert (alone["score"], alone["risk"]) == (among["score"], among["risk"])
+    assert alone["reasons"] != among["reasons"]
+
+
+@pytest.mark.parametrize(
+    ("check", "source", "slip", "fine"),
+    [
+        ("unpaired", "Open it (slowly).", "Öffnen Sie es (langsam.", "a) Öffnen Sie es (langsam)."),
+        ("unpaired", 'Press "Start".', "Drücken Sie „Start.", "Drücken Sie „Start“."),
+        (
+            "doubled-word",
+            "Those who wait win.",
+            "Wer wartet, der gewinnt gewinnt.",
+            "Die, die die Zeit haben.",
+        ),
+        ("double-space", "Open it now.", "Jetzt  öffnen.", 'Jetzt <x id="1"/> öffnen.'),
+        ("end-punctuation", "Is it open?", "Ist es offen", "„Ist es offen?“"),
+    ],
+)
+def test_slips_are_doubts_that_stay_in_the_report(check, source, slip, fine):
+    assert found(check, (source, slip)) == [0]
+    assert found(check, (source, fine)) == found(check, (slip, slip + " "), target="de-CH") == []
+    assert triage_with(SOUND).run(xliff((source, slip)), "job.xlf").data == xliff((source, slip))
