@@ -5,22 +5,26 @@ from typing import Annotated
 
 import typer
 
+from qetriage.cli.common import MODEL_OPTIONS, Flags, with_options
 from qetriage.system.terminal import say, show
 
 ReportPath = Annotated[Path, typer.Argument(metavar="REPORT", help="The NAME.qe.json that triage wrote.")]
 
 
+@with_options(MODEL_OPTIONS)
 def compare(
     report: ReportPath,
     returned: Annotated[
         Path, typer.Argument(metavar="RETURNED", help="The file as the translator sent it back.")
     ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where labels.tsv goes, for train.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where labels.tsv goes, for train and --memory.")],
+    *,
+    flags: Flags,
 ) -> None:
     """Compare what the translator changed with what was predicted."""
     from qetriage.learning.compare.command import compare_files
 
-    show(compare_files(report, returned, out))
+    show(compare_files(report, returned, out, flags))
 
 
 def audit(

@@ -2,14 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from qetriage.errors import InputError, UsageError
 from qetriage.formats import open_document
 from qetriage.learning.compare.comparison import ReturnedSegment, comparison_figures, comparison_text
+from qetriage.learning.compare.corrections import with_corrections
 from qetriage.learning.compare.edits import KINDS, edits_between
 from qetriage.learning.compare.matching import Match, Piece, match
 from qetriage.learning.evaluate.text import paragraphs
@@ -27,9 +29,11 @@ FIGURES = "comparison.json"
 SCHEMA = 1
 
 
-def compare_files(report: Path, returned: Path, out: Path) -> str:
+def compare_files(report: Path, returned: Path, out: Path, flags: Mapping[str, Any]) -> str:
     """Write the labels and the figures into `out`, and return the figures as text."""
-    entries, segments = _read(report, returned)
+    sent = read_report(report)
+    entries = sent.segments
+    segments = _read(entries, returned)
     _check_unedited(out)
     matches = _matches(entries, segments)
     if not matches:
@@ -39,6 +43,7 @@ def compare_files(report: Path, returned: Path, out: Path) -> str:
         raise InputError(
             f"{returned}: has no translation of a segment that was judged, so nothing can be compared"
         )
+    outcomes, model = with_corrections(outcomes, sent.signature, flags)
     found = {place for each in matches for place in each.sent}
     judged = {place for place, entry in enumerate(entries) if entry.risk is not None}
     labels = _labels(outcomes)
@@ -48,21 +53,23 @@ def compare_files(report: Path, returned: Path, out: Path) -> str:
         "not_found": len(judged - found),
         "not_comparable": len(judged & found) - sum(len(outcome.entries) for outcome in outcomes),
         "merged_or_split": sum(len(each.sent) + len(each.returned) > 2 for each in matches),
+        "meaning_judged_by": model,
         **comparison_figures(outcomes),
         "labels_sha256": hashlib.sha256(labels).hexdigest(),
     }
     contents = {out / LABELS: labels, out / FIGURES: json.dumps(figures, indent=1).encode()}
     write_files(contents, mode_of(report, returned))
-    return paragraphs(comparison_text(figures), f"Wrote {out / LABELS}, for train with --label hter.")
+    return paragraphs(
+        comparison_text(figures), f"Wrote {out / LABELS}, for --memory, and for train with --label hter."
+    )
 
 
-def _read(report: Path, returned: Path) -> tuple[Sequence[ReportEntry], Sequence[Segment]]:
-    entries = read_report(report).segments
+def _read(entries: Sequence[ReportEntry], returned: Path) -> Sequence[Segment]:
     # A file of one pair may name no languages, or wrong ones that triage was told to override.
     pairs = {Pair(entry.source_language, entry.target_language) for entry in entries}
     try:
         document = open_document(returned.read_bytes(), pairs.pop() if len(pairs) == 1 else None)
-        return entries, [prose.in_syntax(segment) for segment in document.segments]
+        return [prose.in_syntax(segment) for segment in document.segments]
     except InputError as error:
         raise InputError(describe(error, returned)) from error
 
@@ -134,7 +141,8 @@ def _labels(outcomes: Sequence[ReturnedSegment]) -> bytes:
             round(each.score, 1),
             round(each.risk, 4),
             *(each.edits.kinds[kind] for kind in KINDS),
+            int(each.meaning_corrected),
         ]
         for each in outcomes
     )
-    return write_tsv([*header, *(kind.replace(" ", "_") for kind in KINDS)], rows)
+    return write_tsv([*header, *(kind.replace(" ", "_") for kind in KINDS), "meaning_corrected"], rows)

@@ -19,8 +19,10 @@ from qetriage.learning.words import space_unspaced
 from qetriage.reliability import measures
 from qetriage.report.schema import ReportEntry
 from qetriage.segment import Verdict
+from qetriage.system.terminal import one_line
 
 FEWEST_FOR_TAILS = 20
+MOST_LISTED = 30
 _HTER = Label("hter", lower_is_better=True)
 
 
@@ -30,6 +32,11 @@ class ReturnedSegment:
     machine: str
     edited: str
     edits: Edits
+    meaning_corrected: bool = False
+
+    @property
+    def source(self) -> str:
+        return " ".join(entry.source for entry in self.entries)
 
     @property
     def verdict(self) -> Verdict:
@@ -61,6 +68,8 @@ def _editing(outcomes: Sequence[ReturnedSegment]) -> Figures:
     return {
         "segments": len(outcomes),
         "unchanged": sum(each.unchanged for each in outcomes),
+        "meaning_corrected": sum(each.meaning_corrected for each in outcomes),
+        "other_edits": sum(not (each.unchanged or each.meaning_corrected) for each in outcomes),
         "heavily_edited": sum(each.edits.hter >= HEAVY_EDIT for each in outcomes),
         "hter": sum(each.edits.count for each in outcomes) / words if words else None,
     }
@@ -101,6 +110,7 @@ def comparison_figures(outcomes: Sequence[ReturnedSegment]) -> Figures:
         },
         "flagged": _editing([each for each in outcomes if each.sent_for_rewriting]),
         "not_flagged": _editing(unprompted) | _predictions(unprompted),
+        "missed": [each.entries[0].number for each in unprompted if each.meaning_corrected],
     }
 
 
@@ -122,7 +132,8 @@ def _overview(figures: Figures) -> str:
     return "\n".join(lines)
 
 
-def _lessons(flagged: Figures, others: Figures) -> str:
+def _lessons(figures: Figures) -> str:
+    flagged, others = figures["flagged"], figures["not_flagged"]
     lines = []
     if flagged["segments"]:
         lines.append(
@@ -132,8 +143,18 @@ def _lessons(flagged: Figures, others: Figures) -> str:
         )
     if others["segments"]:
         lines.append(
-            f"Not flagged: {others['segments']:,}. Of these, {others['heavily_edited']:,} were heavily "
-            f"edited (HTER {HEAVY_EDIT} or more), and so were probably missed."
+            f"Not flagged: {others['segments']:,}. Of these, {others['meaning_corrected']:,} had their "
+            "meaning corrected, and so were missed. Other edits, of style, grammar or punctuation: "
+            f"{others['other_edits']:,}."
+        )
+    if missed := figures["missed"]:
+        more = f", and {len(missed) - MOST_LISTED:,} more" * (len(missed) > MOST_LISTED)
+        lines.append(
+            one_line(f"Missed: segment{'s' * (len(missed) > 1)} {', '.join(missed[:MOST_LISTED])}{more}.")
+        )
+    if missed and not figures["meaning_judged_by"]:
+        lines.append(
+            "No model was asked, so a synonym counts as a correction. Give --model to tell them apart."
         )
     if others["tails"]:
         lines.append(
@@ -151,7 +172,10 @@ def comparison_text(figures: Figures) -> str:
     rows = [
         [
             verdict,
-            *(f"{own[name]:,}" for name in ("segments", "unchanged", "heavily_edited")),
+            *(
+                f"{own[name]:,}"
+                for name in ("segments", "unchanged", "meaning_corrected", "other_edits", "heavily_edited")
+            ),
             number(own["hter"]),
         ]
         for verdict, own in figures["verdicts"].items()
@@ -159,7 +183,18 @@ def comparison_text(figures: Figures) -> str:
     others = figures["not_flagged"]
     return paragraphs(
         _overview(figures),
-        aligned(["Verdict", "Segments", "Unchanged", "Heavily edited", "HTER"], rows),
-        _lessons(figures["flagged"], others),
+        aligned(
+            [
+                "Verdict",
+                "Segments",
+                "Unchanged",
+                "Meaning corrected",
+                "Other edits",
+                "Heavily edited",
+                "HTER",
+            ],
+            rows,
+        ),
+        _lessons(figures),
         tail_table(others, lower_is_better=True) if others["tails"] else "",
     )
