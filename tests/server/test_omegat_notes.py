@@ -24,11 +24,13 @@ def remark(edit, source, target, key=""):
 
 def current_notes():
     replaced = Edit(Verdict.POST_EDIT, "Replaced by another engine", RIGHT_DOOR)
+    advice = Edit(Verdict.POST_EDIT, "Check: the glossary has “Klappe” for “door”", is_advice=True)
     return {
         "single": note.compose([remark(FIX, DOSE, WRONG_DOSE)], ["A developer's note"]),
         "second": note.compose([remark(FIX, DOSE, WRONG_DOSE, "2")]),
         "both": note.compose([remark(FIX, DOSE, WRONG_DOSE, "1"), remark(SCRATCH, DOOR, WRONG_DOSE, "2")]),
         "replaced": note.compose([remark(replaced, DOOR, RIGHT_DOOR)]),
+        "advice": note.compose([remark(advice, DOOR, RIGHT_DOOR)]),
     }
 
 

@@ -11,6 +11,7 @@ CHECK_LIST = (
     *DEFAULT_CHECK_LIST,
     "qetriage_weblate.checks.QetriageCheck",
     "qetriage_weblate.checks.UncheckedCheck",
+    "qetriage_weblate.checks.AdviceCheck",
 )
 WEBLATE_ADDONS = (*DEFAULT_WEBLATE_ADDONS, "qetriage_weblate.addons.QetriageAddon")
 

@@ -24,28 +24,42 @@ class QetriageCheck(TargetCheck):
     name = "Flagged by qetriage"
     description = "This translation is probably wrong or has a sure fault."
 
+    def notes(self, unit: Unit) -> list[str]:
+        return _client().flags(*_texts(unit))
+
     def check_target_unit(self, sources: list[str], targets: list[str], unit: Unit) -> bool:
         try:
-            return bool(_flags(unit))
+            return bool(self.notes(unit))
         except NotCheckedError:
             # An outage neither raises a flag nor clears one.
             return self.check_id in unit.all_checks_names
 
     def get_description(self, check_obj: Check) -> str:
         try:
-            notes = _flags(check_obj.unit)
+            notes = self.notes(check_obj.unit)
         except NotCheckedError as error:
             return f"Flagged earlier, and not checked again: {error}."
         return format_html_join(mark_safe("<br>"), "{}", ((note,) for note in notes)) or self.description
 
 
-class UncheckedCheck(TargetCheck):
+class _GoesWithTheFlag(TargetCheck):
+    def is_ignored(self, all_flags: Flags) -> bool:
+        return super().is_ignored(all_flags) or "ignore-qetriage" in all_flags
+
+
+class AdviceCheck(_GoesWithTheFlag, QetriageCheck):
+    check_id = "qetriage_advice"
+    name = "Advice from qetriage"
+    description = "The glossary or the memory has another wording."
+
+    def notes(self, unit: Unit) -> list[str]:
+        return _client().advice(*_texts(unit))
+
+
+class UncheckedCheck(_GoesWithTheFlag):
     check_id = "qetriage_unchecked"
     name = "Not checked by qetriage"
     description = "qetriage gave no verdict when this string was saved. Save it again to have it checked."
-
-    def is_ignored(self, all_flags: Flags) -> bool:
-        return super().is_ignored(all_flags) or "ignore-qetriage" in all_flags
 
     def check_target_unit(self, sources: list[str], targets: list[str], unit: Unit) -> bool:
         return _obstacle(unit) is not None
@@ -57,15 +71,15 @@ class UncheckedCheck(TargetCheck):
 
 def _obstacle(unit: Unit) -> NotCheckedError | None:
     try:
-        _flags(unit)
+        _client().flags(*_texts(unit))
     except NotCheckedError as error:
         return error
     return None
 
 
-def _flags(unit: Unit) -> list[str]:
+def _texts(unit: Unit) -> tuple[str, list[str], list[str]]:
     pair = f"{unit.effective_source_language.code}:{unit.translation.language.code}"
-    return _client().flags(pair, unit.get_effective_source_plurals(), unit.get_target_plurals())
+    return pair, unit.get_effective_source_plurals(), unit.get_target_plurals()
 
 
 @functools.cache

@@ -7,7 +7,7 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 DEFAULT_URL = "http://127.0.0.1:8731"
@@ -29,6 +29,11 @@ class _ServerDownError(NotCheckedError):
     pass
 
 
+class _Note(NamedTuple):
+    text: str
+    is_flag: bool
+
+
 class Client:
     def __init__(
         self,
@@ -46,21 +51,27 @@ class Client:
         self._remembered = functools.lru_cache(maxsize=4096)(self._ask)
 
     def flags(self, pair: str, sources: Sequence[str], targets: Sequence[str]) -> list[str]:
-        """The note of each flagged form of a string.
+        """The note of each flagged form of a string."""
+        return [note.text for note in self._of_forms(pair, sources, targets) if note.is_flag]
 
-        Plural forms do not pair off between languages, so a form passes if it fits any form of the source.
-        """
+    def advice(self, pair: str, sources: Sequence[str], targets: Sequence[str]) -> list[str]:
+        """The notes that name a term or a wording, on forms that are not flagged."""
+        return [note.text for note in self._of_forms(pair, sources, targets) if not note.is_flag]
+
+    def _of_forms(self, pair: str, sources: Sequence[str], targets: Sequence[str]) -> list[_Note]:
+        """Plural forms do not pair off between languages, so a form gets its best fit among the source's."""
         period = int(self._clock() // SECONDS_TO_REMEMBER)
         forms = [(number, target) for number, target in enumerate(targets, 1) if target.strip()]
         segments = tuple((source, target) for _, target in forms for source in sources)
         notes = dict(zip(segments, self._remembered(pair, segments, period), strict=True)) if segments else {}
-        return [
-            (f"Form {number}: " if len(targets) > 1 else "") + notes[sources[-1], target]
-            for number, target in forms
-            if all(notes[source, target] for source in sources)
-        ]
+        found = []
+        for number, target in forms:
+            best = min((notes[source, target] for source in reversed(sources)), key=_gravity)
+            if best.text:
+                found.append(best._replace(text=f"Form {number}: " * (len(targets) > 1) + best.text))
+        return found
 
-    def _ask(self, pair: str, segments: Sequence[tuple[str, str]], period: int) -> list[str]:
+    def _ask(self, pair: str, segments: Sequence[tuple[str, str]], period: int) -> list[_Note]:
         """`period` only makes remembered answers expire."""
         # One import checks thousands of strings, and must not wait out a timeout for each.
         if self._outage and self._clock() < self._retry_at:
@@ -72,7 +83,7 @@ class Client:
             logger.warning("Strings are not being checked: %s (QETRIAGE_URL is %s)", error, self._url)
             raise
 
-    def _notes(self, pair: str, segments: Sequence[tuple[str, str]]) -> list[str]:
+    def _notes(self, pair: str, segments: Sequence[tuple[str, str]]) -> list[_Note]:
         request = [{"pair": pair, "source": source, "target": target} for source, target in segments]
         try:
             status, answer = self._post({"segments": request})
@@ -98,9 +109,13 @@ class Client:
             return response.status, json.load(response)
 
 
-def _note(segment: dict[str, Any]) -> str:
+def _gravity(note: _Note) -> tuple[bool, bool]:
+    return note.is_flag, bool(note.text)
+
+
+def _note(segment: dict[str, Any]) -> _Note:
     if _FLAGGED[segment["verdict"]]:
-        return str(segment["note"])
+        return _Note(str(segment["note"]), is_flag=True)
     if segment["verdict"] == "skipped" and segment["reasons"][0]["id"] == "language-not-covered":
         raise NotCheckedError(segment["reasons"][0]["message"])
-    return ""
+    return _Note(str(segment.get("note", "")), is_flag=False)

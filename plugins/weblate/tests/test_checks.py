@@ -20,7 +20,7 @@ def checks(server, monkeypatch):
     monkeypatch.setenv("QETRIAGE_URL", server.url)
     monkeypatch.setitem(sys.modules, "weblate.checks.base", SimpleNamespace(TargetCheck=TargetCheck))
     module = importlib.reload(importlib.import_module("qetriage_weblate.checks"))
-    return module.QetriageCheck(), module.UncheckedCheck()
+    return module.QetriageCheck(), module.UncheckedCheck(), module.AdviceCheck()
 
 
 def unit(target, failing=()):
@@ -50,6 +50,12 @@ def test_an_outage_is_its_own_check_and_leaves_the_flag_as_it_was(checks, server
     assert failing(checks, unit("dose 50", failing={"qetriage"})) == {"qetriage", "qetriage_unchecked"}
     for check in checks:
         assert "restarting" in check.get_description(SimpleNamespace(unit=unit("dose 50")))
+
+
+def test_a_note_without_a_flag_is_a_check_of_its_own(checks, server):
+    server.fixed_reply = (200, '{"segments": [{"verdict": "post-edit", "note": "Check: a term"}]}')
+    assert failing(checks, unit("dose 5")) == {"qetriage_advice"}
+    assert checks[2].get_description(SimpleNamespace(unit=unit("dose 5"))) == "Check: a term"
 
 
 def test_the_reason_is_shown_as_text(checks):

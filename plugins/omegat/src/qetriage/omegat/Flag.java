@@ -8,12 +8,14 @@ final class Flag {
     enum Kind {
         SCRATCH,
         RETRANSLATE,
+        /** No flag, but a term or a wording to look at. */
+        ADVICE,
         /** The text was changed after it was flagged, and there is no new verdict. */
         UNCHECKED;
 
-        /** Null for a verdict that is not a flag. */
+        /** For a segment that has a note. A record has only the verdict's first letter. */
         static Kind ofVerdict(String verdict) {
-            return verdict.equals("scratch") ? SCRATCH : verdict.equals("retranslate") ? RETRANSLATE : null;
+            return verdict.matches("s|scratch") ? SCRATCH : verdict.matches("r|retranslate") ? RETRANSLATE : ADVICE;
         }
     }
 

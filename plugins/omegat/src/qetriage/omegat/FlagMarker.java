@@ -24,6 +24,7 @@ final class FlagMarker implements IMarker {
         // Translucent, so that text stays legible in light and dark themes.
         FILLS.put(Flag.Kind.SCRATCH, new DefaultHighlightPainter(new Color(0xff, 0x20, 0x40, 0x68)));
         FILLS.put(Flag.Kind.RETRANSLATE, new DefaultHighlightPainter(new Color(0xff, 0xa0, 0x00, 0x78)));
+        FILLS.put(Flag.Kind.ADVICE, new DefaultHighlightPainter(new Color(0xa0, 0x60, 0xe0, 0x48)));
         FILLS.put(Flag.Kind.UNCHECKED, new DefaultHighlightPainter(new Color(0x60, 0x90, 0xe0, 0x40)));
     }
 

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 final class Note {
     private static final Pattern RECORD = Pattern.compile("\\[qetriage v1 ([^\\[\\]]*+)\\](?:\\[/(\\w++)\\])?");
     private static final Pattern FINGERPRINT = Pattern.compile("\\btext=([0-9a-f]{8})");
-    private static final Pattern FLAGGED = Pattern.compile("\\bis=([sr])\\b");
+    private static final Pattern SHOWN = Pattern.compile("\\bis=([srn])\\b");
     private static final Pattern LABEL = Pattern.compile(" \\(segment [^\"]{1,200}, \"(.{0,70}?)(?:\\.\\.\\.)?\"\\)$");
     private static final Pattern QUOTE = Pattern.compile("“([^“”]++)”");
     private static final Pattern SPACE = Pattern.compile("[\\s\\p{Z}\\x1c-\\x1f\\x85]");
@@ -58,9 +58,9 @@ final class Note {
             String[] entries = record.group(1).split(";");
             for (int i = 0; i < Math.min(parts.length, entries.length); i++) {
                 Matcher fingerprint = FINGERPRINT.matcher(entries[i]);
-                Matcher verdict = FLAGGED.matcher(entries[i]);
+                Matcher verdict = SHOWN.matcher(entries[i]);
                 if (fingerprint.find() && verdict.find()) {
-                    Flag.Kind kind = verdict.group(1).equals("s") ? Flag.Kind.SCRATCH : Flag.Kind.RETRANSLATE;
+                    Flag.Kind kind = Flag.Kind.ofVerdict(verdict.group(1));
                     notes.add(new Note(kind, parts[i], fingerprint.group(1), tradosId));
                 }
             }

@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -89,13 +90,14 @@ final class ServerClient {
 
     private static Optional<Flag> flag(Map<?, ?> segment, String target) {
         String verdict = (String) segment.get("verdict");
-        if (verdict.equals("skipped")) {
+        boolean hasNote = !Objects.toString(segment.get("note"), "").isEmpty();
+        if (verdict.equals("skipped") && !hasNote) {
             Map<?, ?> reason = (Map<?, ?>) ((List<?>) segment.get("reasons")).get(0);
             boolean passes = reason.get("id").equals("accepted") || reason.get("id").equals("no-words");
             return passes ? Optional.empty() : Optional.of(Flag.unchecked((String) reason.get("message")));
         }
         Flag.Kind kind = Flag.Kind.ofVerdict(verdict);
-        if (kind == null) {
+        if (kind == Flag.Kind.ADVICE && !hasNote) {
             return Optional.empty();
         }
         List<Flag.Range> doubtful = new ArrayList<>();

@@ -108,6 +108,13 @@ public class ProjectFlagsTest {
     }
 
     @Test
+    public void adviceHasAMarkOfItsOwn() {
+        SourceTextEntry door = add("/f", "1", DOOR, RIGHT_DOOR, notes.getProperty("advice"));
+        assertKinds(Flag.Kind.ADVICE);
+        assertEquals("Check: the glossary has “Klappe” for “door”", marks(door, DOOR, RIGHT_DOOR).get(0).toolTipText);
+    }
+
+    @Test
     public void anEditIsNeitherAFlagNorAPassWithoutTheServer() {
         SourceTextEntry edited = add("/f", "1", DOSE, WRONG_DOSE, notes.getProperty("single"));
         SourceTextEntry editedElsewhere = add("/g", "1", DOSE, "Täglich 5 mg.", notes.getProperty("single"));

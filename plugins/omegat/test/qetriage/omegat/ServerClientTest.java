@@ -74,6 +74,13 @@ public class ServerClientTest {
     }
 
     @Test
+    public void aNoteWithoutAFlagIsAdvice() throws IOException {
+        String answer = "{'segments':[{'verdict':'post-edit','note':'%s','sent_spans':[]}]}";
+        assertEquals(Flag.Kind.ADVICE, judge(200, String.format(answer, "Check: a term")).get().kind);
+        assertFalse(judge(200, String.format(answer, "")).isPresent());
+    }
+
+    @Test
     public void aLanguageThatIsNotCoveredIsNoPass() throws IOException {
         String skipped = "{'segments':[{'verdict':'skipped','reasons':[{'id':'%s','message':'why'}]}]}";
         assertEquals(Flag.Kind.UNCHECKED, judge(200, String.format(skipped, "language-not-covered")).get().kind);
