@@ -1,0 +1,1 @@
+"""The checks across a job, and the memory."""
