@@ -21,17 +21,33 @@ class _Form(NamedTuple):
     if_you: str = ""  # words that may also mean "she", "they" or "their"
 
 
+def _commands(a_stems: str, e_stems: str, endings: str) -> str:
+    """The two conjugations swap their endings between the informal and the formal command."""
+    return " ".join(
+        f"(?:{'|'.join(stems.split())}){end}" for stems, end in zip((a_stems, e_stems), endings, strict=True)
+    )
+
+
+_ES = (
+    "seleccion puls cierr comprueb us ingres presion revis limpi guard consult conect desconect apag retir "
+    "cambi instal esper gir llen elimin descarg confirm acept activ desactiv",
+    "escrib abr vuelv añad enciend le",
+)
+_IT = (
+    "selezion salv controll elimin us utilizz install attiv disattiv conferm riprov digit contatt gir",
+    "inserisc prem apr chiud attend legg rimuov accend pulisc sostituisc",
+)
+_PT = ("selecion digit fech utiliz us tent guard salv limp instal confirm aguard retir", "abr escrev remov")
+
 # The informal form, then the formal. A word in lower case matches in any case.
 _FORMS = {
     "de": (
         _Form(
             "du",
             "du dich dir dein deine[mnrs]?",
-            "klicke wähle gib öffne schließe drücke tippe prüfe überprüfe versuche verwende nutze "
-            "benutze füge "
-            "erstelle melde stelle lies nimm achte beachte speichere lösche entferne ändere halte "
-            "drehe schalte "
-            "reinige kontaktiere bestätige starte installiere lege setze ziehe gehe lass lasse",
+            r"(?!bitte|alle|heute|gerade|ohne|sowie|keine)\w{3,}e(?=\s(?:die|den|das|eine?n?)\s) "
+            r"klicke?(?=\s) tippe wähle gib öffne schließe drücke prüfe versuche verwende nutze melde "
+            "lies nimm achte beachte speichere entferne kontaktiere warte gehe lass",
         ),
         _Form("Sie", r"(?<=[\w,]\s)(?:Sie|Ihnen|Ihre[mnrs]?|Ihr)", if_you="Sie Ihnen Ihre[mnrs]? Ihr"),
     ),
@@ -39,8 +55,8 @@ _FORMS = {
         _Form(
             "tu",
             r"tu toi te t(?=['’]) ta tes (?<!le\s)(?<!un\s)(?<!du\s)(?<!ce\s)(?<!on\s)(?<!au\s)(?<!de\s)ton",
-            "clique choisis saisis sélectionne appuie essaie réessaie vérifie ouvre ferme utilise "
-            "ajoute fais",
+            "clique choisis saisis sélectionne appuie essaie réessaie vérifie ouvre ferme utilise ajoute "
+            "fais enregistre retire nettoie remplace branche attends mets lis éteins allume supprime",
         ),
         _Form(
             "vous", r"(?<!rendez-)vous votre vos vôtres? veuillez", r"(?!assez|chez|rendez-)\w{2,}ez faites"
@@ -50,15 +66,12 @@ _FORMS = {
         _Form(
             "tú",
             "tú tu tus te ti contigo tuy[oa]s? puedes tienes quieres debes estás eres has deseas necesitas",
-            "haz elige introduce selecciona pulsa escribe abre cierra comprueba inténtalo vuelve usa utiliza "
-            "añade asegúrate ingresa presiona pon ten revisa limpia guarda",
+            f"haz elige introduce inténtalo utiliza asegúrate pon ten mantén {_commands(*_ES, 'ae')}",
         ),
         _Form(
             "usted",
             "usted ud",
-            "haga elija introduzca seleccione pulse escriba abra cierre(?!\\sde) compruebe "
-            "inténtelo vuelva use utilice "
-            "añada asegúrese ingrese presione ponga tenga revise limpie guarde consulte mantenga",
+            f"haga elija introduzca inténtelo utilice asegúrese ponga tenga mantenga {_commands(*_ES, 'ea')}",
             "su sus puede tiene quiere desea debe necesita",
         ),
     ),
@@ -66,12 +79,12 @@ _FORMS = {
         _Form(
             "tu",
             "tu ti te tuo tua tuoi tue puoi devi vuoi hai desideri",
-            "fai scegli inserisci premi apri chiudi",
+            f"fai scegli clicca verifica assicurati {_commands(*_IT, 'ai')}",
         ),
         _Form(
             "Lei",
             r"(?<=[\w,]\s)(?:Lei|Suo|Sua|Suoi|Sue)",
-            "faccia scelga inserisca prema apra chiuda selezioni clicchi",
+            f"faccia scelga clicchi verifichi {_commands(*_IT, 'ia')}",
             "lei suo sua suoi sue desidera",
         ),
     ),
@@ -80,12 +93,12 @@ _FORMS = {
         _Form(
             "tu",
             "tu te ti teus? tuas? contigo podes tens queres deves estás és precisas",
-            "clica escolhe seleciona insere",
+            f"clica escolhe insere verifica {_commands(*_PT, 'ae')}",
         ),
         _Form(
             "você",
             "você",
-            "clique escolha(?!\\sd) selecione insira introduza digite verifique abra feche utilize use tente",
+            f"clique escolha insira introduza verifique {_commands(*_PT, 'ea')}",
             "seus? suas?",
         ),
     ),
@@ -93,14 +106,18 @@ _FORMS = {
         _Form(
             "ты",
             "ты тебя тебе тобой тво(?:й|я|ё|е|и|его|ей|ему|им|их|ими|ю|ём|ем)",
-            "нажми выбери введи открой закрой проверь попробуй используй укажи добавь убедись "
-            "сохрани удали перейди",
+            "нажми выбери введи открой закрой проверь попробуй используй укажи добавь убедись сохрани удали "
+            "перейди сними установи замени очисти включи выключи подключи загрузи отправь создай подожди",
         ),
         _Form("вы", "вы вас вам вами ваш(?:а|е|и|его|ей|ему|им|их|ими|у|ем)?", r"\w{2,}[ийь]те(?:сь)?"),
     ),
 }
 _OPENING = r"(?:^\W*|[.!?:]\s+|\b(?i:bitte|por favor|per favore|пожалуйста),?\s)"
+# "Cierre de sesión" is a noun, and "Asegúrese de" is not.
+_NOT_A_NOUN = r"(?:(?<=ese|ate|ati)|(?!\sd[eoai]l?\s))"
 _QUOTATION = re.compile('"[^"]{0,2000}"|„[^“”]{0,2000}[“”]|“[^”]{0,2000}”|«[^»]{0,2000}»|»[^«]{0,2000}«')
+# "Opens the file" and "Opening the file" are no commands, though their verb may be spelled like one.
+_DESCRIBES = re.compile(r"\W*(?!This|Always)[A-Za-z]+(?:[^\Ws]s|ing|ed)\b")
 _YOU = re.compile(r"\b(?:you|yours?|yourself)\b", re.IGNORECASE)
 _SOMEONE_ELSE = re.compile(r"\b(?:he|she|they|him|her|them|his|its|their)\b", re.IGNORECASE)
 
@@ -128,11 +145,15 @@ def _uses(line: Line) -> Iterator[tuple[str, re.Match[str]]]:
     if not forms:
         return
     text = _QUOTATION.sub(lambda match: " " * len(match[0]), line.target)
+    describes = _DESCRIBES.match(line.source)
     is_you = bool(_YOU.search(line.source)) and not _SOMEONE_ELSE.search(line.source)
     for form in forms:
         # A word that the source has too is a name, or is not of this language.
         sure = (word for word in _find(form.sure, text) if word[1].casefold() not in words(line.source))
-        others = _find(form.commands, text, _OPENING), _find(form.if_you if is_you else "", text)
+        others = (
+            _find("" if describes else form.commands, text, _OPENING),
+            _find(form.if_you if is_you else "", text),
+        )
         if word := next(chain(sure, *others), None):
             yield form.name, word
 
@@ -143,5 +164,6 @@ def _find(choices: str, text: str, before: str = "") -> Iterator[re.Match[str]]:
 
 @cache
 def _pattern(choices: str, before: str) -> re.Pattern[str]:
+    after = _NOT_A_NOUN if before else ""
     cased = (word if re.search("[A-Z]", word) else f"(?i:{word})" for word in choices.split())
-    return re.compile(rf"{before}\b({'|'.join(cased)})\b")
+    return re.compile(rf"{before}\b({'|'.join(cased)})\b{after}")

@@ -10,8 +10,8 @@ from qetriage.estimator.word_links import Link, WordLinks
 from qetriage.segment import Finding, Pair, Span, Translation
 
 # As shares of how alike the term and its usual translation are.
-MISSING_BELOW = 0.6
-STRAY_BELOW = 0.5
+MISSING_BELOW = 0.7
+STRAY_BELOW = 0.4
 NEIGHBOURS = 3
 REACH = 2
 _LONGEST_TERM = 60
@@ -39,7 +39,7 @@ class Aligned(NamedTuple):
         """The target's word that is most like the term, if no other word of the source is more like it."""
         for places in self._places(term):
             best = max((self.links.source[at] for at in places), key=lambda link: link.similarity)
-            if self.links.target[best.partner].partner in places and self._is_content(best.partner):
+            if self._is_free_for(places, best.partner) and self._is_content(best.partner):
                 return self._found(places, best.partner, best.similarity)
         return None
 
@@ -58,7 +58,7 @@ class Aligned(NamedTuple):
             strays = [
                 (link.similarity, at)
                 for at, link in enumerate(target)
-                if (source[link.partner].partner != at or link.partner in places)
+                if (source[link.partner].partner != at or self._is_free_for(places, at))
                 and link.similarity < STRAY_BELOW * usual.similarity
                 and (not anchors or min(abs(at - anchor) for anchor in anchors) <= REACH)
                 and self._is_content(at)
@@ -72,6 +72,15 @@ class Aligned(NamedTuple):
         language, target = self.pair.target, fold(self.texts.target)
         return stem(usual.folded, language) in target or any(
             are_related(fold(self._word(link)), usual.folded) for link in self.links.target
+        )
+
+    def _is_free_for(self, places: range, at: int) -> bool:
+        """An article beside the term takes after it, and is no rival."""
+        partner = self.links.target[at].partner
+        link = self.links.source[partner]
+        is_beside = places[0] - 1 <= partner <= places[-1] + 1
+        return partner in places or (
+            is_beside and not content_word(self.texts.source[link.start : link.end], self.pair.source)
         )
 
     def _word(self, link: Link) -> str:

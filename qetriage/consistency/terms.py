@@ -23,8 +23,9 @@ SPECIFIC_SHARE = 0.5
 # A synonym is a fault only in a term that is firmly set. Elsewhere good translators vary their words.
 FIRM_USES = 10  # for each departure
 FIRM_SHARE = 0.8
+KEY_SHARE = 0.15  # of the job's segments
 NOUN_SHARE = 0.25
-SHORT_SENTENCE = 14
+SHORT_SENTENCE = 11
 SAMPLE = 40
 MOST_CANDIDATES = 4
 WITNESSES = 2
@@ -58,10 +59,11 @@ def inconsistent_terms(lines: Lines, estimator: Estimator | None) -> Found:
         is_noun = _is_noun(habit)
         # A pronoun or a title often stands for a name.
         is_name = all(_has_as_name(line, usual.term) for line in habit.following[:SAMPLE])
-        is_loose = len(habit.following) <= FEW_USES and habit.specific < FIRM_SHARE
         for line in habit.departing:
-            synonym = aligned[line].rendering(habit.term) if is_noun and _is_firm(habit, line) else None
-            found = synonym or (None if is_name or is_loose else aligned[line].stray(habit.term, usual))
+            synonym = (
+                aligned[line].rendering(habit.term) if is_noun and _is_firm(habit, line, len(lines)) else None
+            )
+            found = synonym or (None if is_name else aligned[line].stray(habit.term, usual))
             if found and (finding := term_finding(aligned[line], found, usual, where)):
                 yield line, finding
 
@@ -94,12 +96,14 @@ def _is_noun(habit: _Habit) -> bool:
     ) >= NOUN_SHARE * len(sample)
 
 
-def _is_firm(habit: _Habit, line: Line) -> bool:
+def _is_firm(habit: _Habit, line: Line, job_size: int) -> bool:
     """A short sentence, as in a manual or an interface, leaves little room for style."""
     is_short = min(map(count_words, line.translation)) <= SHORT_SENTENCE
     if line.standing < habit.standing or (is_short and len(habit.following) > FEWEST_USES):
         return True
-    return len(habit.following) >= FIRM_USES * len(habit.departing) and habit.specific >= FIRM_SHARE
+    uses = len(habit.following)
+    is_key_term = uses > FEW_USES and uses >= KEY_SHARE * job_size
+    return (is_key_term or uses >= FIRM_USES * len(habit.departing)) and habit.specific >= FIRM_SHARE
 
 
 class _Counts:

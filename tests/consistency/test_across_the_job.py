@@ -97,6 +97,16 @@ def test_form_of_address(language, usual, other):
     assert found("form-of-address", *units[:2], (*units[2], FINAL), target=language) == [0, 1]
 
 
+def test_a_description_is_no_command():
+    formal = [("Save your file.", "Guarde su archivo.")] * 2
+    others = [
+        ("Opens the file.", "Abre el archivo."),
+        ("Logout", "Cierre de sesión"),
+        ("Open it.", "Abre el archivo."),
+    ]
+    assert found("form-of-address", *formal, *others, target="es") == [4]
+
+
 def test_a_third_person_or_a_quotation_addresses_nobody():
     informal = [("Save your file.", "Speichere deine Datei.")] * 2
     others = [
