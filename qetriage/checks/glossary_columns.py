@@ -4,10 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from qetriage.checks.glossary import ANY_SOURCE, ANY_TARGET
-from qetriage.checks.glossary_status import APPROVED, FORBIDDEN, STATUS, are_statuses, phrases, plain
+from qetriage.checks.glossary_status import (
+    APPROVED,
+    FORBIDDEN,
+    STATUS,
+    USAGE,
+    are_statuses,
+    is_status,
+    phrases,
+    plain,
+)
 from qetriage.errors import InputError
 from qetriage.tables import Table
 from qetriage.tables.headers import Header
@@ -103,7 +113,7 @@ def with_header(table: Table) -> Table:
     width = len(rows[0]) if rows else 0
     if _has_language_cells(rows):
         header = ["source", "target", "source language", "target language"]
-    elif width <= 3:
+    elif width < 3 or (width == 3 and not all(map(_starts_with_language, rows[0]))):
         remarks = [row[2] for row in rows if width == 3]
         header = ["source", "target", "status" if all(remarks) and are_statuses(remarks) else "note"]
     else:
@@ -115,11 +125,19 @@ def with_header(table: Table) -> Table:
 
 
 def worded_columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
-    """Without the columns that are empty or that number the rows."""
+    """Without the columns that are empty, that number the rows, or that hold only a title."""
     width = max(map(len, rows), default=0)
     full = [[*row, *[""] * (width - len(row))] for row in rows]
+    titles = sum(1 for _ in takewhile(lambda row: not "".join(row[1:]).strip(), full))
+    if titles < len(full) and not any(row[0].strip() for row in full[titles:]):
+        full = full[titles:]
     kept = [at for at in range(width) if _mostly_words([row[at] for row in full if row[at].strip()])]
     return [[row[at] for at in kept] for row in full]
+
+
+def _starts_with_language(cell: str) -> bool:
+    """As "German (old)" does. Such a row is a header that was not understood."""
+    return bool(language_named(words_of(cell)[:1]))
 
 
 def _mostly_words(cells: Sequence[str]) -> bool:
@@ -141,6 +159,8 @@ def columns_of(table: Table) -> list[Column]:
             columns[at] = Column("concept")
         elif column.kind == "term" and column not in sides and {"source", "target"} <= set(names):
             columns[at] = Column("other")
+        elif names[at] in USAGE and not any(is_status(row[at]) for row in table.rows):
+            columns[at] = Column("note", field="note")  # it says where a term is used, not whether
         elif column.kind == "other" and are_statuses([row[at] for row in table.rows]):
             columns[at] = column._replace(field=f"{column.field} status")
     return columns

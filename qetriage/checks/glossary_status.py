@@ -47,9 +47,10 @@ _NO = phrases(
 STATUS = phrases(
     "status|state|statut|état|estado|stato|usage|verwendung|authori[sz]ation|approval|freigabe|статус|状态|ステータス"
 )
-_WORKFLOW = re.compile("process|working")
+USAGE = ("usage", "verwendung")
+_NO_STATUS = re.compile(r"process|working|note$|\b(?:date|by|on|at)$")
 _ABOUT_MEANING = re.compile(r"\bdef|descri|example|context|meaning")
-_FILLER = re.compile(r"\b(?:term|admn|sts|is)\b| by .*")
+_FILLER = re.compile(r"\b(?:term|admn|sts|is|client|customer|[0-9]+)\b| by .*")
 _TICKS, _CROSSES = frozenset("✓✔☑✅+"), frozenset("✗✘❌🚫⛔")
 _LONGEST_STATUS = 200
 _SAMPLE = 50
@@ -97,9 +98,12 @@ def _objection(field: str, value: str) -> str:
         return FORBIDS
     if _says(APPROVED, field) and name != "preferred" and (answer(value) is False or value[0] in _CROSSES):
         return FORBIDS if name in ("allowed", "permitted", "use", "erlaubt") else f"{field}: {value}"
+    is_remark = not any(map(STATUS.fullmatch, name.split())) or _NO_STATUS.search(name)
     if any(_says(FORBIDDEN, part) for part in re.split("[,;.(]| [-–] ", value)):
-        return FORBIDS
-    if not any(map(STATUS.fullmatch, name.split())) or _WORKFLOW.search(name) or name.endswith("note"):
+        # In "Faktura - do not use" and "Avoid (Faktura)", a remark may well speak of another word.
+        opens_a_sentence = any(_says(FORBIDDEN, part.partition(",")[0]) for part in re.split("[;.]", value))
+        return FORBIDS if opens_a_sentence or not is_remark or name in ("flags", "tags") else value
+    if is_remark:
         return ""
     if _says(APPROVED, value.partition("(")[0]) or (answer(value) and value[0] not in _CROSSES | {"x", "X"}):
         return ""
@@ -108,7 +112,7 @@ def _objection(field: str, value: str) -> str:
     if starts_forbidden or value[0] in _CROSSES:
         return FORBIDS
     # A "usage" may be a status, or advice in a sentence.
-    return "" if value in "-–" or (name in ("usage", "verwendung") and words.count(" ") > 1) else value
+    return "" if value in "-–" or (name in USAGE and words.count(" ") > 1) else value
 
 
 def _says(phrase: re.Pattern[str], text: str) -> bool:

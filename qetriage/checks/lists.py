@@ -31,6 +31,7 @@ _TERMS_HEADING = phrases(
     "ne pas traduire|no traducir)(?: list| terms?)?|"
     "(?:product|brand|trademark)s?(?: names?)?|names?|produktnamen?"
 )
+_PRODUCTS = ("Word", "Phrase")  # likelier to be in a list than above it
 _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
@@ -88,17 +89,21 @@ def load_terms(path: Path, languages: Collection[str] = ()) -> TermList:
 
 
 def _find_terms_header(rows: Sequence[Sequence[str]]) -> Header | None:
-    """Further down a list, "Name" or "Source" is one of its terms."""
+    """Further down a list, "Name" or "Source" is one of its terms, and "brand" is what kind of term it is."""
     above = 0
     for line, row in enumerate(rows, 1):
         filled = [cell for cell in row if cell]
-        if any(plain(cell) == "term" or (above < len(filled) and _heads_terms(cell)) for cell in filled):
+        below = {cell for other in rows[line:] if other != row for cell in other}
+        heads = [cell for cell in filled if _heads_terms(cell) and cell not in below]
+        if heads and (above < len(filled) or "term" in map(plain, heads)):
             return Header(len(filled), line)
         above = max(above, len(filled))
     return None
 
 
 def _heads_terms(cell: str) -> bool:
+    if cell in _PRODUCTS:
+        return False
     kind, language, _ = column_named(cell)
     is_code = len(cell) <= 3 and language != "en"
     return bool(_TERMS_HEADING.fullmatch(plain(cell))) or (

@@ -82,6 +82,12 @@ PRESCRIBING = {
         Old=[["en", "de"], ["contract", "Kontrakt"]],
         hidden=["Old"],
     ),
+    "usage-as-domain": "en,de,Usage\ncontract,Vertrag,legal\nfee,Gebühr,UI\n",
+    "who-and-when": "en,de,Approval date,Status changed by\ncontract,Vertrag,3 March,Ana\n",
+    "dated-status": "en,de,status\ncontract,Vertrag,Client approved 2024-03-01\n",
+    "title-beside-no-header": workbook(
+        Sheet1=[["Acme terms"], [], [None, "contract", "Vertrag"], [None, "fee", "Gebühr"]]
+    ),
     "sheet-without-header": workbook(Sheet1=[[None, "contract", "Vertrag"]]),
 }
 FORBIDDING = {
@@ -104,6 +110,8 @@ FORBIDDING = {
     "column-of-terms": 'English,Approved translation,Forbidden terms\ncontract,Vertrag,"Deal, Kontrakt"\n',
     "column-a-language": "en,de,nl,Avoid (DE),Avoid (NL)\ncontract,Vertrag,contract,Kontrakt,Vertrag\n",
     "remark": "en,de,Comment\ncontract,Vertrag,\ncontract,Kontrakt,deprecated; use Vertrag\n",
+    "second-sentence": "en,de,Comment\ncontract,Vertrag,\ncontract,Kontrakt,Old word. Do not use.\n",
+    "usage": "en,de,Usage\ncontract,Vertrag,\ncontract,Kontrakt,forbidden\n",
     "in-brackets": "en,de\ncontract,Vertrag|Kontrakt (forbidden)\n",
     "no-header": "contract\tVertrag\ncontract\tKontrakt\tforbidden\n",
     "no-source": "en,de,status\nfee,Gebühr,\n,Kontrakt,forbidden\n",
@@ -138,6 +146,34 @@ def test_a_glossary_forbids_its_term(found, name):
     assert found(FORBIDDING[name]) == ["", "forbidden-term"]
 
 
+@pytest.mark.parametrize("remark", ["Do not use (Kontrakt)", "Kontrakt - avoid", "not Kontrakt (deprecated)"])
+def test_a_remark_that_may_speak_of_another_word_forbids_nothing_and_is_named(found, summary, remark):
+    glossary = f"en,de,Comment\ncontract,Vertrag,{remark}\n"
+    assert found(glossary) == ["", ""]
+    assert remark in summary("--glossary", glossary)
+
+
+def test_a_header_that_is_not_understood_is_not_read_as_terms(qetriage, here):
+    glossary = save(here / "list.csv", "English,German (old),German (new)\ncontract,Kontrakt,Vertrag\n")
+    ran = qetriage(
+        "triage", save(here / "job.xlf", xliff((SOURCE, RIGHT))), "--check", "--glossary", glossary
+    )
+    assert ran.code and "no header names the columns" in ran.err
+
+
+def test_check_warns_of_a_glossary_for_another_pair(qetriage, here):
+    glossary = save(here / "list.csv", "en,fr\ncontract,contrat\n")
+    ran = qetriage(
+        "triage", save(here / "job.xlf", xliff((SOURCE, RIGHT))), "--check", "--glossary", glossary
+    )
+    assert ran.code == 0 and "list.csv has no terms for en-de" in ran.err
+
+
+def test_a_list_may_open_with_word(found):
+    row = ("Open Word now.", "Öffne jetzt Wort.")
+    assert found("Word\nExcel\n", row, option="--do-not-translate") == ["do-not-translate"]
+
+
 def tbx(kontrakt):
     return f"""<martif><text><body><termEntry>
     <langSet xml:lang="en"><tig><term>contract</term></tig></langSet>
@@ -167,7 +203,7 @@ def tbx(kontrakt):
             "forbidden-term",
         ),
         (
-            """<martif><termEntry weblate-flags="forbidden, terminology">
+            """<martif><termEntry weblate-flags="exact-match, forbidden, terminology">
             <langSet xml:lang="en"><tig><term>contract
             </term></tig></langSet><langSet xml:lang="de"><tig><term>Kontrakt</term></tig></langSet>
             </termEntry></martif>""",
@@ -214,8 +250,10 @@ def test_capitals_make_an_abbreviation_only_of_a_short_term(found):
         ("l.csv", "Our brands\n\nNo.,Product name,Comment\n1,Smart Hub,ours\n"),
         ("l.txt", "Do not translate:\n- Smart Hub\n"),
         ("l.xlsx", workbook(Sheet=[["Smart Hub"], ["Acme"]])),
+        ("l.csv", "Smart Hub,brand\nAcme,brand\n"),
+        ("l.xlsx", workbook(Sheet=[["Our list"], [None, "Smart Hub"], [None, "Acme"]])),
     ],
-    ids=["commas", "one-column", "numbered", "header", "bullets", "workbook"],
+    ids=["commas", "one-column", "numbered", "header", "bullets", "workbook", "kinds", "title"],
 )
 def test_terms_to_keep(found, name, content):
     rows = [("Open Smart Hub.", "Öffne Smart Hub."), ("Open Smart Hub.", "Öffne die Zentrale.")]
