@@ -18,8 +18,8 @@ def unchecked(judgements: Sequence[Judgement]) -> Iterator[tuple[Segment | None,
     sizes = Counter(each.segment.member for each in judgements)
     judged = Counter(each.segment.member for each in judgements if each.estimate)
     for (member, cause), segments in groups.items():
-        # Translators leave a few targets empty where they merge sentences.
-        if cause != _EMPTY or len(segments) > judged[member]:
+        # Translators leave a few targets empty where they merge sentences, and catalogues credit them.
+        if cause not in (_EMPTY, notes.SOURCE_IS_KEY) or len(segments) > judged[member]:
             yield segments[0], f"{len(segments):,} of {sizes[member]:,} segments not judged: {cause.message}"
     if all(each.reasons == (notes.skipped("no-words"),) for each in judgements):
         yield None, "nothing was judged: the file has no segment with words"

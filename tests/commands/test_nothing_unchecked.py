@@ -74,6 +74,7 @@ def test_check_fails_on_what_was_not_judged(check, data, cause):
     "data",
     [
         xliff((*BRETON, "", 'translate="no"'), (*BRETON, 'state="final"'), ("12", "12"), target="br"),
+        catalogue([FINE, ALSO_FINE, ("translator-credits", "Ana Roth")], "de"),
         xliff((*COPIED, 'state="new"'), (*COPIED, 'state="needs-translation"')),
         xliff(*[(*COPIED, 'state="needs-translation"')] * 5, ("OK", "OK"), FINE),
         xliff(FINE, (ALSO_FINE[0], "", 'state="translated"')),
