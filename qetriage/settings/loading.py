@@ -18,6 +18,7 @@ from qetriage.judging.rules import Rules
 from qetriage.segment import Pair
 from qetriage.settings import trust
 from qetriage.settings.keys import Settings
+from qetriage.system.places import Places
 from qetriage.system.terminal import describe
 from qetriage.text import languages
 
@@ -40,7 +41,8 @@ def settings_folder(file: Path, root: Path | None = None) -> Path:
     """
     here = Path(os.path.normpath(file.absolute())).parent
     root = Path(os.path.normpath(root.absolute())) if root else here
-    last = Path.cwd() if root.is_relative_to(Path.cwd()) else root
+    working = Places([Path.cwd()])
+    last = next((folder for folder in (root, *root.parents) if folder in working), root)
     above = (folder for folder in (here, *here.parents) if folder.is_relative_to(last))
     return next((folder for folder in above if os.path.lexists(folder / SETTINGS_FILE)), root)
 

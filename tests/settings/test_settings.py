@@ -179,3 +179,9 @@ def test_the_nearest_file_of_settings_governs(here, monkeypatch):
     assert settings_folder(Path("jobs/other/a.xlf"), Path("jobs")) == here
     monkeypatch.chdir(here / "jobs" / "acme")
     assert settings_folder(here / "jobs" / "other" / "a.xlf", here / "jobs") == here / "jobs"
+
+
+def test_the_working_folder_is_known_under_another_name(here, tmp_path_factory):
+    write(here / "acme" / "qetriage.toml", "")
+    link(alias := tmp_path_factory.mktemp("elsewhere") / "alias", here)
+    assert settings_folder(alias / "acme" / "de" / "a.xlf") == alias / "acme"
