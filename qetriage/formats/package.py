@@ -21,6 +21,10 @@ _SOURCE_LANGUAGE = re.compile(rb'\bSourceLanguageCode="([\w-]{1,40})"')
 _DEEPEST_PROJECT = 20
 
 
+class NoJobError(InputError):
+    """A sound archive of other things, such as pictures or a Word file."""
+
+
 class _Member(NamedTuple):
     index_in_zip: int
     name: str
@@ -49,7 +53,7 @@ class Package(Document):
                     segments += document.segments
                     limits.check_segments(len(segments))
         if not self._members:
-            raise InputError("the archive holds no XLIFF or PO file to translate; export the job as XLIFF")
+            raise NoJobError("the archive holds no XLIFF or PO file to translate; export the job as XLIFF")
         self.segments = segments
         self.dialect = (
             ", ".join(dict.fromkeys(member.document.dialect for member in self._members)) + " package"

@@ -7,7 +7,7 @@ from qetriage.formats import Document
 from qetriage.formats.traces import Trace, find_traces, without_traces
 from qetriage.segment import Segment
 
-_DRAFT = "was changed and is still fuzzy; it stays out of the build until someone clears that"
+_DRAFT = "was changed and not confirmed, so it stays a draft, which a build may leave out; confirm it"
 _STRAY = "has a state that a flag writes, and no note to undo it from; confirm it, or set its state by hand"
 
 

@@ -143,7 +143,33 @@ def test_an_entry_that_was_edited_and_left_fuzzy_stays_so_and_is_listed(qetriage
     ran = qetriage("strip", "de.po", "--out", "clean")
     expected = changed(changed(CATALOGUE, old, new), 'msgid "%d', '#, fuzzy\nmsgid "%d')
     assert (here / "clean/de.po").read_bytes() == expected
-    assert ran.out.count("still fuzzy") == 1 and strip_file("de.po", "api").still_fuzzy == ("2[0]",)
+    assert ran.out.count("stays a draft") == 1 and strip_file("de.po", "api").still_fuzzy == ("2[0]",)
+
+
+@pytest.mark.parametrize(("version", "draft"), [(1, "needs-review-translation"), (2, "initial")])
+def test_an_edit_that_was_not_confirmed_is_not_called_translated(qetriage, here, version, draft):
+    job = {
+        1: xliff1(
+            '<trans-unit id="1"><source>Stop</source><target state="translated">Halt</target></trans-unit>'
+        ).encode(),
+        2: b'<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.0" srcLang="en" trgLang="de">'
+        b'<file id="f"><unit id="1"><segment state="translated"><source>Stop</source><target>Halt</target>'
+        b"</segment></unit></file></xliff>",
+    }[version]
+    write(here / "job.xlf", changed(flag(job, {0: RETRANSLATE}), ">Halt<", ">Sto<"))
+    ran = qetriage("strip", "job.xlf", "--out", "clean")
+    assert ran.code == 0 and "segment 1 was changed and not confirmed" in ran.out
+    expected = changed(changed(job, ">Halt<", ">Sto<"), '"translated"', f'"{draft}"')
+    assert (here / "clean/job.xlf").read_bytes() == expected
+    assert qetriage("strip", "clean", "--check").code == 0
+
+
+@pytest.mark.parametrize("name", ["pictures.zip", "manual.docx"])
+def test_an_archive_of_other_things_passes_unless_it_holds_a_trace(qetriage, here, name):
+    write(here / "delivery" / name, pack({"a.xml": b"<a/>"}))
+    assert qetriage("strip", "delivery", f"delivery/{name}", "--check").code == 0
+    write(here / "delivery" / name, pack({"a.xml": f"<a>{NOTE}</a>".encode()}))
+    assert qetriage("strip", "delivery", "--check").code == 3
 
 
 @pytest.mark.parametrize("packed", [False, True])

@@ -115,8 +115,11 @@ def test_strip_keeps_edited_text_and_tells_which_came_back_unchanged(form):
 
     returned = open_document(edit(flag(form.build(), BOTH)))
     assert returned.old_flags == {0: True, 1: False}
-    assert list(returned.drafts) == ([1] if form.name == "po" else [])
-    assert returned.write({}).replace(b"#, fuzzy\n", b"") == edit(form.build())
+    assert texts(returned.write({})) == texts(edit(form.build()))
+    # Where the old state called the text finished, an edit that nobody confirmed does not get it back.
+    was_finished = form.name in ("po", "1.2", "1.2-mrk", "2.0", "2.2")
+    assert list(returned.drafts) == [1] * was_finished
+    assert (returned.write({}) == edit(form.build())) != was_finished
 
 
 @every_format

@@ -226,11 +226,12 @@ def test_a_shared_state_stays_when_a_person_settled_one_of_its_segments():
     assert strip(flagged) == data
 
 
-def test_a_shared_state_is_restored_after_its_segments_were_merged():
+def test_a_flag_is_found_after_its_segments_were_merged():
     def merge(data):
         return re.sub(rb'</mrk> <mrk\s+mtype="seg" mid="2">', b" ", data)
 
-    assert strip(merge(flag(segmented(), {1: SCRATCH}))) == merge(segmented())
+    draft = segmented().replace(b'state="translated"', b'state="needs-review-translation"')
+    assert strip(merge(flag(segmented(), {1: SCRATCH}))) == merge(draft)
 
 
 def test_a_target_that_ignores_the_segments_is_judged_whole():

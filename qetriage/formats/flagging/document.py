@@ -30,7 +30,7 @@ class Document(ABC):
     old_flags: Mapping[int, bool]  # segments that carried our flag: did the text come back unchanged?
     replacements: Mapping[int, Edit]  # targets that an earlier run replaced or cleared, untouched since
     has_flags: bool  # whether stripping changes anything
-    drafts: Collection[int] = ()  # flagged segments that stay out of the build after stripping
+    drafts: Collection[int] = ()  # flagged segments that were changed and not confirmed, and stay unfinished
     stray_states: Collection[int] = ()  # segments with a state such as we write, and no record to undo it
 
     def write(

@@ -29,6 +29,7 @@ class Dialect(ABC):
 
     def __init__(self, splices: list[Splice]) -> None:
         self.splices = splices
+        self.drafts: set[Element] = set()  # in the unit last stripped, the holders that were left unfinished
 
     @abstractmethod
     def slots(self, unit: Element) -> list[Slot]: ...
@@ -72,6 +73,7 @@ class Dialect(ABC):
 
     def restore_states(self, slots: Sequence[Slot], entries: Sequence[RecordEntry]) -> Found:
         """Segments may have been merged or renumbered, so one that has lost its key is found by its text."""
+        self.drafts = set()
         if not entries:
             return []
         prints = [slot.fingerprint for slot in slots]
@@ -86,6 +88,7 @@ class Dialect(ABC):
                 found.append((place, entry))
         # Where two entries claim a segment, the one that has its text is the right one.
         found.sort(key=lambda claim: prints[claim[0]] != claim[1].text)
+        edited = {slots[place].holder for place, entry in found if prints[place] != entry.text}
         restored = set()
         for place, entry in found:
             slot = slots[place]
@@ -96,7 +99,7 @@ class Dialect(ABC):
                 and self.may_restore(slot.holder, entry)
             ):
                 restored.add(slot.holder)
-                self._restore_state(slot.holder, entry, prints[place] == entry.text)
+                self._restore_state(slot.holder, entry, slot.holder not in edited)
         return found
 
     def may_restore(self, holder: Element, entry: RecordEntry) -> bool:
@@ -114,6 +117,11 @@ class Dialect(ABC):
     def _restore_state(self, holder: Element, entry: RecordEntry, same_text: bool) -> None:
         state = holder.attributes.get(self.state_attributes[0])
         state_is_ours = entry.wrote(0, state) and (state or "").strip() not in self.confirmed
+        if state_is_ours and not same_text and entry.was[0] == "translated" != state:
+            # That was said of the old text, and whoever wrote the new one has not said it.
+            self.ask_for_review(holder)
+            self.drafts.add(holder)
+            state_is_ours = False
         for index, name in enumerate(self.state_attributes):
             if not entry.wrote(index, holder.attributes.get(name)) or not self._harmless(entry.was[index]):
                 continue

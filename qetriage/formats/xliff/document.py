@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from lxml import etree
@@ -63,31 +64,45 @@ class _Pass:
         return self._others[Phrase if "m" in vendors or self.reader.root.get("m:version") else Xliff1]
 
 
+@dataclass
+class _OldFlags:
+    """What stripping a file changes and finds. Segments go by position."""
+
+    splices: list[Splice] = field(default_factory=list)
+    entries: dict[int, RecordEntry] = field(default_factory=dict)
+    strays: set[int] = field(default_factory=set)
+    drafts: set[int] = field(default_factory=set)
+
+
 class XliffDocument(Document):
     def __init__(self, data: bytes, pair: Pair | None, limits: Limits, member: str = "") -> None:
         declared = _DECLARED_ENCODING.match(data)
         self._encoding = encoding_of(data, declared[1] if declared else None)
         self._limits, self._pair, self._member = limits, pair, member
         original = to_utf8(data, self._encoding)
-        splices, entries, strays = self._find_flags(original)
-        self.has_flags = bool(splices)
-        self._stripped = splice(original, splices)
-        self._read(LineCounter(original, splices), entries, strays)
+        old = self._find_flags(original)
+        self.has_flags, self.drafts = bool(old.splices), old.drafts
+        self._stripped = splice(original, old.splices)
+        self._read(LineCounter(original, old.splices), old.entries, old.strays)
 
-    def _find_flags(self, data: bytes) -> tuple[list[Splice], dict[int, RecordEntry], set[int]]:
+    def _find_flags(self, data: bytes) -> _OldFlags:
+        old = _OldFlags()
         if not any(sign.encode() in data for sign in (AUTHOR, OUR_COMMENT_IDS, FROM_SCRATCH)):
-            return [], {}, set()
+            return old
         units = _Pass(data, self._limits)
-        entries: dict[int, RecordEntry] = {}
-        strays: set[int] = set()
         for unit, dialect, slots, first in units:
             found = dialect.strip(unit, slots)
             for index, entry in found:
-                entries.setdefault(first + index, entry)
+                old.entries.setdefault(first + index, entry)
+                if slots[index].holder in dialect.drafts:
+                    old.drafts.add(first + index)
             if not found:
-                strays.update(at for at, slot in enumerate(slots, first) if slot.provenance.may_be_our_flag)
+                old.strays.update(
+                    at for at, slot in enumerate(slots, first) if slot.provenance.may_be_our_flag
+                )
         units.trados.finish_stripping(units.reader.root)
-        return self._spellable(units.splices), entries, strays
+        old.splices = self._spellable(units.splices)
+        return old
 
     def _read(self, lines: LineCounter, entries: Mapping[int, RecordEntry], strays: set[int]) -> None:
         segments: list[Segment] = []
@@ -151,7 +166,7 @@ class XliffDocument(Document):
         plain = self._unconfirmed(self._with_targets(targets), {at for at, parts in targets.items() if parts})
         flagged = self._with_flags(plain, edits, states)
         _check_well_formed(flagged)
-        if flagged is not plain and not splices_give(flagged, self._find_flags(flagged)[0], plain):
+        if flagged is not plain and not splices_give(flagged, self._find_flags(flagged).splices, plain):
             raise unverified("stripping it would not give the input back")
         return from_utf8(flagged, self._encoding)
 
