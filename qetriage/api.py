@@ -36,7 +36,7 @@ class StrippedFile:
     output: Path
     flags_removed: int
     unchanged: tuple[str, ...]  # the ids of flagged segments that came back as they were sent
-    still_fuzzy: tuple[str, ...] = ()  # the ids of PO entries that were changed and stay out of the build
+    drafts: tuple[str, ...] = ()  # the ids of segments that were changed and not confirmed
 
 
 @explaining_missing_runtime()
@@ -68,8 +68,8 @@ def strip_file(path: str | PathLike[str], out: str | PathLike[str]) -> StrippedF
     refuse_clashes([item], Path(out))
     result = strip(item, Path(out, file.name))
     unchanged = tuple(segment.id for segment in result.unchanged)
-    still_fuzzy = tuple(segment.id for segment, _ in result.drafts)
-    return StrippedFile(Path(out, file.name), result.flags_removed, unchanged, still_fuzzy)
+    drafts = tuple(segment.id for segment, _ in result.drafts)
+    return StrippedFile(Path(out, file.name), result.flags_removed, unchanged, drafts)
 
 
 @explaining_missing_runtime()

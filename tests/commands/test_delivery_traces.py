@@ -143,7 +143,7 @@ def test_an_entry_that_was_edited_and_left_fuzzy_stays_so_and_is_listed(qetriage
     ran = qetriage("strip", "de.po", "--out", "clean")
     expected = changed(changed(CATALOGUE, old, new), 'msgid "%d', '#, fuzzy\nmsgid "%d')
     assert (here / "clean/de.po").read_bytes() == expected
-    assert ran.out.count("stays a draft") == 1 and strip_file("de.po", "api").still_fuzzy == ("2[0]",)
+    assert ran.out.count("stays a draft") == 1 and strip_file("de.po", "api").drafts == ("2[0]",)
 
 
 @pytest.mark.parametrize(("version", "draft"), [(1, "needs-review-translation"), (2, "initial")])
