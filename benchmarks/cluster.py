@@ -14,6 +14,7 @@ from pathlib import Path
 
 import psutil
 
+from qetriage.cluster import on_worker
 from qetriage.cluster.dispatch import Cluster
 from qetriage.estimator import load_estimator
 from qetriage.estimator.estimating import BATCH_CHARACTERS, Batch, ModelEstimator
@@ -82,7 +83,7 @@ def overhead(cluster: LoopbackCluster, model: str, worker_pid: int) -> None:
     replay_on_workers(cluster, estimates)
     pids = (os.getpid(), cluster.scheduler.pid, worker_pid)
     started = time.monotonic()
-    used = cpu_seconds(lambda: list(remote.run([batch] * TASKS)), *pids)
+    used = cpu_seconds(lambda: list(remote.run(on_worker.estimate, [batch] * TASKS)), *pids)
     wall = (time.monotonic() - started) / TASKS
     client, scheduler, worker = (seconds / TASKS for seconds in used)
     own = own_seconds_per_segment(estimator, estimates[0]) * len(batch)

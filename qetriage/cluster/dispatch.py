@@ -4,19 +4,18 @@ import logging
 import time
 import warnings
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future, wait
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from qetriage import __version__
-from qetriage.cluster.on_worker import ModelRequirement, estimate
+from qetriage.cluster.on_worker import ModelRequirement, estimate, link_words
 from qetriage.cluster.registry import SECONDS_BETWEEN_POLLS, WorkerId, WorkerRegistry
 from qetriage.errors import InputError, ModelError, UsageError
 from qetriage.estimator import SHIPPED, model_folder
 from qetriage.estimator.estimating import Batch, ModelEstimator
-from qetriage.segment import Estimate
 from qetriage.system.terminal import say
 
 CONNECT_SECONDS = 10
@@ -25,19 +24,23 @@ BATCHES_PER_THREAD = 3  # in flight: enough that no worker waits for us, and mem
 MOST_ATTEMPTS = 4
 _DEADLY_TEXT = "its text ended several cluster workers; give them more memory, or split it"
 
+Work = Callable[[ModelRequirement, Batch], list[Any]]
+
 
 class ClusterError(ModelError):
     """The cluster cannot do the work, by no fault of the input."""
 
 
 def connect(address: str, estimator: ModelEstimator) -> ModelEstimator:
-    return estimator.using(Cluster(address, estimator).run)
+    cluster = Cluster(address, estimator)
+    return estimator.using(partial(cluster.run, estimate), partial(cluster.run, link_words))
 
 
 @dataclass(frozen=True, slots=True)
 class _Sent:
+    work: Work
     batch: Batch
-    future: Future[list[Estimate]]
+    future: Future[list[Any]]
     workers: frozenset[WorkerId]  # those that could take it then
     attempt: int
 
@@ -49,7 +52,7 @@ class Cluster:
         self._address, self._required = address, ModelRequirement(__version__, estimator.identity, model)
         self._open()
 
-    def run(self, batches: Sequence[Batch]) -> Iterator[list[Estimate]]:
+    def run(self, work: Work, batches: Sequence[Batch]) -> Iterator[list[Any]]:
         if not self._connected:
             self._client.close()
             self._open()
@@ -59,7 +62,7 @@ class Cluster:
                 1, sum(worker.threads for worker in self._registry.admitted)
             ):
                 yield self._next_result(in_flight)
-            in_flight.append(self._send(batch))
+            in_flight.append(self._send(work, batch))
         while in_flight:
             yield self._next_result(in_flight)
 
@@ -79,14 +82,14 @@ class Cluster:
         if not self._registry.admitted:
             say(f"cluster {self._address}: waiting for a worker")
 
-    def _send(self, batch: Batch, attempt: int = 1) -> _Sent:
+    def _send(self, work: Work, batch: Batch, attempt: int = 1) -> _Sent:
         self._check()
         while not (workers := self._registry.admitted):
             time.sleep(0.1)
             self._check()
         # As one callable, or Dask would search the text for keys of its own.
-        future = self._executor.submit(partial(estimate, self._required, batch))
-        return _Sent(batch, future, workers, attempt)
+        future = self._executor.submit(partial(work, self._required, batch))
+        return _Sent(work, batch, future, workers, attempt)
 
     def _send_stranded_again(self, in_flight: deque[_Sent]) -> None:
         """Dask never wakes a task that was left without a worker for one that gains the resource later."""
@@ -94,9 +97,9 @@ class Cluster:
             if not sent.future.done() and sent.workers.isdisjoint(self._registry.admitted):
                 if sent.attempt >= MOST_ATTEMPTS:
                     raise InputError(_DEADLY_TEXT)
-                in_flight[place] = self._send(sent.batch, sent.attempt + 1)
+                in_flight[place] = self._send(sent.work, sent.batch, sent.attempt + 1)
 
-    def _next_result(self, in_flight: deque[_Sent]) -> list[Estimate]:
+    def _next_result(self, in_flight: deque[_Sent]) -> list[Any]:
         from distributed import KilledWorker
 
         while not wait([in_flight[0].future], timeout=SECONDS_BETWEEN_POLLS).done:

@@ -11,6 +11,7 @@ from qetriage import __version__
 from qetriage.errors import ModelError
 from qetriage.estimator import load_estimator
 from qetriage.estimator.estimating import Batch, ModelEstimator
+from qetriage.estimator.word_links import WordLinks
 from qetriage.segment import Estimate
 from qetriage.system.libraries import explaining_missing_runtime
 
@@ -54,3 +55,7 @@ def _own_estimator(required: ModelRequirement) -> ModelEstimator:
 
 def estimate(required: ModelRequirement, batch: Batch) -> list[Estimate]:
     return _own_estimator(required).estimate_batch(batch)
+
+
+def link_words(required: ModelRequirement, batch: Batch) -> list[WordLinks]:
+    return _own_estimator(required).load().link_words(batch)

@@ -37,5 +37,5 @@ class WarmModels:
         estimator = load_model(choice._replace(workers=self._share.most))
         if choice.cluster:
             return estimator
-        estimator.load()
-        return estimator.using(partial(self._share.map, estimator.estimate_batch))
+        link = partial(self._share.map, estimator.load().link_words)
+        return estimator.using(partial(self._share.map, estimator.estimate_batch), link)

@@ -39,6 +39,7 @@ DECIDING_FILES = (MANIFEST_FILE, NETWORK_FILE, MEANING_FILE, label_head.DESCRIPT
 
 Batch = Sequence[Translation]
 Run = Callable[[Sequence[Batch]], Iterator[list[Estimate]]]
+Link = Callable[[Sequence[Batch]], Iterator[list[WordLinks]]]
 Output = TypeVar("Output")
 
 
@@ -65,6 +66,7 @@ class ModelEstimator:
         self._cache = ScoreCache(f"{__version__} {self.identity}") if cache else None
         self._loaded = _Loaded()
         self._run: Run | None = None
+        self._link: Link | None = None
 
     @cached_property
     def workers(self) -> int:
@@ -73,10 +75,10 @@ class ModelEstimator:
     def covers(self, language: str) -> bool:
         return languages.primary(language) in self._manifest.languages
 
-    def using(self, run: Run) -> "ModelEstimator":
-        """The same model and cache, with batches done by `run`, which yields their results in order."""
+    def using(self, run: Run, link: Link | None = None) -> "ModelEstimator":
+        """The same model and cache, with batches done by `run` and `link`, which yield results in order."""
         other = copy.copy(self)
-        other._run = run
+        other._run, other._link = run, link
         return other
 
     def estimate(self, translations: Sequence[Translation], advance: Advance | None = None) -> list[Estimate]:
@@ -105,15 +107,15 @@ class ModelEstimator:
         return estimates
 
     def link_words(self, translations: Sequence[Translation]) -> list[WordLinks]:
-        """Always on this machine."""
         if self._cache:
             return remembered(self._cache.model, translations, self._link_words)
         return self._link_words(translations) if translations else []
 
     def _link_words(self, translations: Sequence[Translation]) -> list[WordLinks]:
         batches = _batches(set(translations), self.workers)
+        results = self._link(batches) if self._link else self._on_threads(self.load().link_words, batches)
         known: dict[Translation, WordLinks] = {}
-        for batch, links in zip(batches, self._on_threads(self.load().link_words, batches), strict=True):
+        for batch, links in zip(batches, results, strict=True):
             known.update(zip(batch, links, strict=True))
         return [known[translation] for translation in translations]
 

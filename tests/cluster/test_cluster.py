@@ -58,6 +58,14 @@ def test_a_worker_killed_mid_job_changes_no_byte(cluster, tiny_model, tmp_path):
     assert files_below(tmp_path / "remote") == files_below(tmp_path / "local")
 
 
+def test_words_are_linked_on_the_workers_so_this_machine_needs_no_encoder(cluster, tiny_model, tmp_path):
+    cluster.start_worker("only", QETRIAGE_MODEL=str(tiny_model))
+    pairs = [Translation("Open the valve.", "Öffnen Sie das Ventil.")]
+    without_encoder = load_estimator(str(tiny_model), encoder=tmp_path / "missing", cache=False)
+    expected = load_estimator(str(tiny_model), cache=False).link_words(pairs)
+    assert connect(cluster.address, without_encoder).link_words(pairs) == expected
+
+
 def test_a_job_waits_for_its_first_worker_and_outlives_its_last(cluster, tiny_model, tmp_path):
     (tmp_path / "job.xlf").write_bytes(made_job(600))
     remote = start(
