@@ -14,6 +14,7 @@ app = typer.Typer(
 )
 app.callback()(show_version)
 for command in (
+    watch.app,
     triage.triage,
     watch.watch,
     watch.status,

@@ -1,4 +1,4 @@
-"""`watch`, `status` and `redo`."""
+"""`watch`, `app`, `status` and `redo`."""
 
 import json
 from pathlib import Path
@@ -6,13 +6,16 @@ from typing import Annotated
 
 import typer
 
-from qetriage.cli.common import TRIAGE_OPTIONS, Flags, with_options
+from qetriage.cli.common import MODEL_OPTIONS, TRIAGE_OPTIONS, Flags, with_options
 
 StateOption = Annotated[
     Path | None,
     typer.Option(
         metavar="DIR", help="Where the daemon keeps its ledger, on a local disk. One for each daemon."
     ),
+]
+SettleOption = Annotated[
+    float, typer.Option(metavar="SECONDS", min=0.05, max=3600, help="How long a file must stay unchanged.")
 ]
 DoneMarkerOption = Annotated[
     str | None, typer.Option(metavar="SUFFIX", help="Take NAME only once NAME.SUFFIX is there too.")
@@ -26,10 +29,7 @@ def watch(
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")],
     state: StateOption = None,
-    settle: Annotated[
-        float,
-        typer.Option(metavar="SECONDS", min=0.05, max=3600, help="How long a file must stay unchanged."),
-    ] = 1.5,
+    settle: SettleOption = 1.5,
     time_limit: Annotated[
         float, typer.Option(metavar="SECONDS", min=0.1, help="For a small file. It grows with the file.")
     ] = 120,
@@ -44,6 +44,27 @@ def watch(
 
     log_to_stderr()
     service.watch(folders, out, service.Options(state_folder(state), flags, settle, time_limit, events))
+
+
+@with_options(MODEL_OPTIONS)
+def app(
+    folder: Annotated[
+        Path,
+        typer.Argument(metavar="FOLDER", help="Holds the jobs, clients and results. It is made if need be."),
+    ],
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the app's link in the browser.")] = True,
+    state: StateOption = None,
+    settle: SettleOption = 1.5,
+    *,
+    flags: Flags,
+) -> None:
+    """Do the whole job in a browser: add files, review, audit and deliver."""
+    from qetriage.app.running import run_app
+    from qetriage.daemon.log import log_to_stderr
+
+    log_to_stderr()
+    run_app(folder, port, browser, state, settle, flags)
 
 
 def status(

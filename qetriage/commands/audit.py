@@ -18,9 +18,13 @@ def audit_files(report_path: Path, ratings_path: Path) -> tuple[Report, list[Pat
     if report.summary.audit:
         raise InputError(f"{report_path}: is already audited. Name the NAME.qe.json that triage wrote")
     corrected = correct(report, sheets.read_ratings(ratings_path, report))
+    return corrected, write_audited(corrected, report, report_path, ratings_path)
+
+
+def write_audited(corrected: Report, first: Report, report_path: Path, ratings_path: Path) -> list[Path]:
     html, json, no_text = audited_paths(report_path)
     contents = {html: page.render(corrected), json: corrected.to_json()}
-    if files.NO_TEXT_PAGE in report.side_files_sha256:
+    if files.NO_TEXT_PAGE in first.side_files_sha256:
         contents[no_text] = page.render_without_text(corrected)
     write_files(contents, mode_of(report_path, ratings_path))
-    return corrected, list(contents)
+    return list(contents)

@@ -1,15 +1,14 @@
 """The jobs as a page lists them: what the ledger says, and what has become of each report since."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from pydantic import BaseModel
 
 from qetriage.daemon.ledger import LedgerEntry, State
-from qetriage.formats import SUFFIXES
 from qetriage.pipeline.publish import audited_paths
 from qetriage.report.schema import Summary
 
@@ -35,6 +34,9 @@ class Listed:
     @property
     def folder(self) -> str:
         return self.name.rpartition("/")[0]
+
+    def reworded(self, reword: Callable[[str], str]) -> "Listed":
+        return replace(self, remark=reword(self.remark))
 
 
 class _OnlySummary(BaseModel):
@@ -70,10 +72,7 @@ def stray(name: str) -> Listed:
 def why_not_a_job(name: str) -> str:
     if name.lower().endswith(".xml"):
         return "its name ends in .xml; if it is XLIFF, rename it to end in .xlf"
-    return (
-        "this is not a bilingual file; export one from the CAT tool. "
-        f"Its name ends in {', '.join(sorted(SUFFIXES))}"
-    )
+    return "qetriage does not read this type of file; export the job from the CAT tool as XLIFF or a package"
 
 
 def worst_first(jobs: Iterable[Listed]) -> list[Listed]:

@@ -105,8 +105,14 @@ class Worker:
 
 class Pool:
     def __init__(
-        self, state: Path, flags: Mapping[str, Any], cores: int, tell: Callable[[Worker, Message], None]
+        self,
+        state: Path,
+        flags: Mapping[str, Any],
+        cores: int,
+        tell: Callable[[Worker, Message], None],
+        one_worker: bool,
     ) -> None:
+        self._fewest, self._most = (1, 1) if one_worker else (WARM_WORKERS, MOST_WORKERS)
         self.workers: list[Worker] = []
         self._state, self._cores, self._tell = state, cores, tell
         self._arguments = (state, flags, cores)
@@ -117,7 +123,7 @@ class Pool:
 
     def idle(self) -> list[Worker]:
         """Starts the workers that are missing, so ask only with work in hand."""
-        while len(self.workers) < WARM_WORKERS:
+        while len(self.workers) < self._fewest:
             self.add()
         return [worker for worker in self.workers if worker.task is None]
 
@@ -126,7 +132,7 @@ class Pool:
         jobs = self.jobs()
         lightest = min((worker.weight for worker in self.workers if isinstance(worker.task, Job)), default=0)
         only_warming = not self.idle() and len(jobs) < len(self.workers)
-        if only_warming or lightest < SMALLEST_OVERTAKEN_BYTES or len(jobs) >= MOST_WORKERS:
+        if only_warming or lightest < SMALLEST_OVERTAKEN_BYTES or len(jobs) >= self._most:
             return -1
         return min(lightest // OVERTAKING_RATIO, *(job.size // 2 for job in jobs))
 

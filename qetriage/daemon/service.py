@@ -8,7 +8,7 @@ import signal
 import sqlite3
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,10 +39,16 @@ class Options:
     settle: float
     time_limit: float
     events: bool
+    one_worker: bool = False  # and so one copy of the model
 
 
-def watch(named: Sequence[Path], out: Path, options: Options) -> None:
-    """Returns on SIGTERM or Ctrl-C."""
+def watch(
+    named: Sequence[Path],
+    out: Path,
+    options: Options,
+    beside: Callable[[], AbstractContextManager[None]] = nullcontext,
+) -> None:
+    """Returns on SIGTERM or Ctrl-C. `beside` is entered once the folders are ours."""
     own = own_settings(options.flags)
     folders = lay_out(named, out, own.reports, options.state)
     destinations = {folders[0].out, folders[0].reports}
@@ -58,7 +64,9 @@ def watch(named: Sequence[Path], out: Path, options: Options) -> None:
             for destination in destinations:
                 destination.mkdir(parents=True, exist_ok=True)
         claims.wait_for_earlier_workers(options.state)
-        Daemon(folders, ledger, options, min(own.workers or allowed_cores(), allowed_cores())).run()
+        daemon = Daemon(folders, ledger, options, min(own.workers or allowed_cores(), allowed_cores()))
+        with beside():
+            daemon.run()
 
 
 class Daemon:
@@ -74,7 +82,8 @@ class Daemon:
             file_queue.folder: WatchedFolder(file_queue, options.flags, self._post, events=options.events)
             for file_queue in file_queues
         }
-        self._pool = Pool(options.state, options.flags, cores, functools.partial(self._post, self._hear))
+        tell = functools.partial(self._post, self._hear)
+        self._pool = Pool(options.state, options.flags, cores, tell, options.one_worker)
         self._heartbeat = Heartbeat(pid=os.getpid(), started=time.time())
         ledger.on_write_error = self._wait_for_ledger
 

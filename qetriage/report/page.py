@@ -62,6 +62,15 @@ def context(report: Report, with_text: bool = True) -> dict[str, Any]:
     }
 
 
+def unmarked(entry: ReportEntry) -> list[tuple[Markup, str, str]]:
+    """Source and target for a rater, each with its language and direction."""
+    tags = (entry.source_language, entry.target_language)
+    return [
+        (_html([piece._replace(severity="") for piece in side]), tag, _direction(tag))
+        for side, tag in zip(shown.sides(entry), tags, strict=True)
+    ]
+
+
 def _render(report: Report, with_text: bool) -> bytes:
     return templates().get_template("page.html").render(context(report, with_text)).encode("utf-8")
 
@@ -96,8 +105,8 @@ def _rows(entries: Sequence[ReportEntry], positions: Iterable[int]) -> Iterable[
             actions.action_of(entry),
             _html(source),
             _html(target),
-            direction(entry.source_language),
-            direction(entry.target_language),
+            _direction(entry.source_language),
+            _direction(entry.target_language),
             wording.reasons(entry),
             _is_rated_bad(entry),
         )
@@ -117,6 +126,6 @@ def _html(pieces: Sequence[Piece]) -> Markup:
 
 
 @cache
-def direction(language: str) -> str:
+def _direction(language: str) -> str:
     """By the language, because a right-to-left sentence may well open with a Latin name."""
     return "rtl" if languages.script(language) in ("Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm") else "auto"

@@ -108,7 +108,7 @@ def coverage(summary: Summary) -> str:
 
 def skipped(summary: Summary) -> str:
     parts = [f"{count:,} {_SKIPPED.get(reason, reason)}" for reason, count in summary.skipped.items()]
-    sentences = [f"Skipped, which does not mean clean: {', '.join(parts)}."] if parts else []
+    sentences = [f"Not judged, which does not mean clean: {', '.join(parts)}."] if parts else []
     if summary.unscored:
         sentences.append(f"Rules flagged {plural(summary.unscored, 'segment')} that the model cannot judge.")
     return " ".join(sentences)

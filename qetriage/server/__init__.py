@@ -1,6 +1,5 @@
 """Scoring over HTTP, for editor plugins."""
 
-import importlib.util
 import socket
 
 from qetriage.errors import UsageError
@@ -22,7 +21,7 @@ def serve(settings: Settings, host: str, port: int, token: str | None) -> None:
     from qetriage.server.scoring import SegmentRequest, score
 
     judge = make_judge(settings)
-    with _listen(host, port) as listener:
+    with listen(host, port, "--host or --port") as listener:
         say(f"Loading the model {settings.model}")
         app = create_app(judge, token)
         score(judge, [SegmentRequest.model_validate(_WARM_UP)])
@@ -36,8 +35,6 @@ def serve(settings: Settings, host: str, port: int, token: str | None) -> None:
 
 
 def _check_usage(host: str, token: str | None) -> None:
-    if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
-        raise UsageError('serve needs its extra: run pip install ".[serve]" in the qetriage folder')
     if token is None and not is_loopback(host):
         raise UsageError(
             f"other machines could reach '{host}', so it needs a token: set QETRIAGE_TOKEN, or drop --host"
@@ -46,7 +43,7 @@ def _check_usage(host: str, token: str | None) -> None:
         raise UsageError("the token must be ASCII letters, digits or punctuation, with no spaces")
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, options: str) -> socket.socket:
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -54,7 +51,7 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         cause = (error.strerror or str(error)).partition(" (while")[0]
         raise UsageError(
-            f"cannot listen on {host}, port {port}: {cause}; choose another with --host or --port"
+            f"cannot listen on {host}, port {port}: {cause}; choose another with {options}"
         ) from error
     # Connections inherit this. Without it, each answer on a kept connection waits 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

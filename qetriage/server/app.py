@@ -19,6 +19,12 @@ from qetriage.system.terminal import say
 # Requests take turns of this size, so an editor never waits for the whole of someone's batch.
 SEGMENTS_PER_TURN = 16
 SECONDS_FOR_A_REFUSED_BODY = 30
+# The framework's documentation pages load their scripts from the network.
+QUIET_FRAMEWORK: dict[str, Any] = {
+    "docs_url": None,
+    "redoc_url": None,
+    "telemetry": {"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+}
 
 
 class Health(BaseModel):
@@ -32,14 +38,7 @@ class Problem(BaseModel):
 
 
 def create_app(judge: Judge, token: str | None) -> FastAPI:
-    # The framework's documentation pages load their scripts from the network.
-    app = FastAPI(
-        title="qetriage",
-        version=__version__,
-        docs_url=None,
-        redoc_url=None,
-        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-    )
+    app = FastAPI(title="qetriage", version=__version__, **QUIET_FRAMEWORK)
     app.add_middleware(_Gate, token=token)
     app.exception_handler(RequestValidationError)(_explain)
     ready = Health(status="ok", version=__version__, model=judge.estimator.name)

@@ -172,9 +172,3 @@ def test_any_other_address_needs_a_token(settings, monkeypatch, host, token):
 def test_a_port_in_use_is_named(settings, server):
     with pytest.raises(UsageError, match=f"port {server.port}.*--port"):
         server_package.serve(settings, "127.0.0.1", server.port, None)
-
-
-def test_a_missing_extra_is_named(settings, monkeypatch):
-    monkeypatch.setitem(sys.modules, "fastapi", None)
-    with pytest.raises(UsageError, match=r"\[serve\]"):
-        server_package.serve(settings, "127.0.0.1", 0, None)

@@ -29,8 +29,11 @@ FIGURES = "comparison.json"
 SCHEMA = 1
 
 
-def compare_files(report: Path, returned: Path, out: Path, flags: Mapping[str, Any]) -> str:
-    """Write the labels and the figures into `out`, and return the figures as text."""
+def compare_files(report: Path, returned: Path, out: Path, flags: Mapping[str, Any] | None) -> str:
+    """Write the labels and the figures into `out`, and return the figures as text.
+
+    With None for `flags`, no model is loaded.
+    """
     sent = read_report(report)
     entries = sent.segments
     segments = _read(entries, returned)
@@ -43,7 +46,7 @@ def compare_files(report: Path, returned: Path, out: Path, flags: Mapping[str, A
         raise InputError(
             f"{returned}: has no translation of a segment that was judged, so nothing can be compared"
         )
-    outcomes, model = with_corrections(outcomes, sent.signature, flags)
+    outcomes, model = with_corrections(outcomes, "" if flags is None else sent.signature, flags or {})
     found = {place for each in matches for place in each.sent}
     judged = {place for place, entry in enumerate(entries) if entry.risk is not None}
     labels = _labels(outcomes)

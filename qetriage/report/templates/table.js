@@ -26,7 +26,7 @@ function addRows(elements) {
 }
 
 function searchable(element) {
-  const cells = [...element.querySelectorAll("th, .text, .why p")];
+  const cells = [...element.querySelectorAll("th, .text, .why p, .why small")];
   // A phrase is found whether or not a tag stands inside it.
   const prose = cells.filter((cell) => cell.querySelector("code")).map((cell) => cell.cloneNode(true));
   for (const cell of prose) cell.querySelectorAll("code").forEach((code) => code.remove());
@@ -66,7 +66,7 @@ function filter(start = 0) {
     (!engine.value || row.engine === engine.value) &&
     (!wanted || (row.text ??= searchable(row.element)).includes(wanted)));
   if (wanted) {
-    const hasNumber = (row) => folded(row.element.cells[0].firstChild?.textContent.trim() ?? "") === wanted;
+    const hasNumber = (row) => folded(row.element.cells[0].textContent) === wanted;
     matches = [...matches.filter(hasNumber), ...matches.filter((row) => !hasNumber(row))];
   }
   turnTo(start);

@@ -1,0 +1,1 @@
+"""`app`: the daemon, and pages for the whole job in a browser."""
