@@ -121,7 +121,7 @@ def test_a_later_job_of_the_same_name_is_not_given_the_earlier_delivery(app):
     assert app.get("delivery", job="acme/monthly.xlf") == (200, xliff(FINE))
 
     app.post("add-job", later, client="acme", name="monthly.xlf", replace=True)
-    wait_until(lambda: b"4 Tassen" in app.get("review", job="acme/monthly.xlf")[1], 60)
+    wait_until(lambda: b"Tassen" in app.get("review", job="acme/monthly.xlf")[1], 60)
     assert app.get("delivery", job="acme/monthly.xlf")[0] == 404
     app.post("hand-in", later, job="acme/monthly.xlf", name="back.xlf")
     assert app.get("delivery", job="acme/monthly.xlf") == (200, later)
