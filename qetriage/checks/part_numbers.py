@@ -22,6 +22,10 @@ _CODE = re.compile(r"(?<![A-Za-zÀ-ӿ0-9])[A-Z0-9]{1,20}+(?:-[A-Z0-9]{1,20}+(?![
 _TRANSLATABLE = re.compile(
     r"(?!\d{3,}-[A-Z]$)[\d-]+[A-Z]+|(?:[QHSTUWJD]|[A-Z]{4,}-?)\d\d?|(?:EU|UE|FY|RMB)-?\d+|[A-Z]+-?(?:19\d|20[012])\d"
 )
+# Small letters after a code, unless they are a plural's ending: M404dn, and the K of i7-8700K.
+_SUFFIXED = re.compile(
+    r"(?<![A-Za-z0-9])([A-Z]{1,6}-?\d{3,6}(?=[a-z])|[a-z]\d-\d{3,6})(?!(?:e?s|e?n|ern?)\b)([A-Za-z]{1,3})(?![A-Za-zÀ-ӿ])"
+)
 _MOST_EXAMINED = 50
 
 
@@ -31,13 +35,26 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
     source, target = (
         without_addresses(text.prose).translate(_SAME_SIGNS) for text in (segment.source, segment.target)
     )
+    yield from _changed_suffixes(source, target)
     added = _only_in(target, source)
     for old in _only_in(source, target):
         new = next((code for code in added if _is_altered(old[0], code[0])), None)
-        if new and not _TRANSLATABLE.fullmatch(old[0]) and not is_currency(old[0].rstrip("0123456789-")):
+        if new and not _TRANSLATABLE.fullmatch(old[0]) and not _is_money(old[0]):
             added.remove(new)
             message = f"{shorten(old[0])} became {shorten(new[0])}"
             yield finding("part-number-changed", message, "serious", new.span())
+
+
+def _changed_suffixes(source: str, target: str) -> Iterator[Finding]:
+    before, after = ({code[1]: code for code in _SUFFIXED.finditer(text)} for text in (source, target))
+    for stem in [stem for stem in before if stem in after][:_MOST_EXAMINED]:
+        old, new = before[stem], after[stem]
+        if not (_occurs(old[0], target) or _occurs(new[0], source) or _is_money(stem)):
+            yield finding("part-number-changed", f"{old[0]} became {new[0]}", "serious", new.span())
+
+
+def _is_money(code: str) -> bool:
+    return is_currency(code.rstrip("0123456789-"))
 
 
 def _only_in(text: str, other: str) -> list[re.Match[str]]:

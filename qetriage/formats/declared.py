@@ -25,6 +25,8 @@ _DATATYPES = {
     "c": "c",
     "cpp": "c",
     "csharp": "dotnet",
+    "javalistresourcebundle": "java",
+    "javapropertyresourcebundle": "java",
     "resx": "dotnet",
     "winres": "ampersand",
     "x-icu": "icu",

@@ -46,7 +46,17 @@ FACTS = {
         ("en-zh", "Shoes are 15% off.", "鞋子打{}折。", "85", "1.5", "1.5折"),
         ("zh-en", "全场七折", "{}% off everything", "30", "70", "70%"),
         ("en-ja", "35% of users", "ユーザーの{}", "3割5分", "3割", "3割"),
+        ("en-fr", "Fill one third of it.", "Remplissez-en {}.", "un tiers", "la moitié", "moitié"),
+        ("en-de", "Two thirds agreed.", "{} sagten ja.", "Zwei Drittel", "Drei Viertel", "Drei Viertel"),
+        ("en-tr", "Turn it three-quarters of a turn.", "{} tur çevirin.", "Dörtte üç", "Çeyrek", "Çeyrek"),
+        ("en-ja", "Fill 2/3 of it.", "{}まで入れます。", "3分の2", "2分の3", "2分の3"),
+        ("en-es", "Take ½ tablet.", "Tome {} comprimido.", "medio", "¼", "¼"),
+        ("en-ar", "Take three tablets.", "تناول {}.", "ثلاثة أقراص", "قرصين", "قرصين"),
+        ("en-he", "Wait three days.", "המתן {}.", "שלושה ימים", "יומיים", "יומיים"),
+        ("ja-en", "昭和50年代の家", "A house of the late {}s", "1970", "1950", "1950"),
+        ("ja-en", "R5年度の予算", "The budget for {}", "2023", "2005", "2005"),
     ],
+    "number-added": [("en-ja", "A hexadecimal value", "{}進数の値", "16", "10", "10")],
     "unit-changed": [
         ("en-pt", "Wait six weeks.", "Aguarde seis {}.", "semanas", "meses", "seis meses"),
         ("en-fr", "Infuse at 5 ml/h.", "Perfuser à 5 {} par heure.", "ml", "litres", "5 litres"),
@@ -67,10 +77,14 @@ FACTS = {
         ),
     ],
     "comparison-changed": [
+        ("en-de", "Store at <25 °C.", "{} 25 °C lagern.", "Unter", "Bei", "25 °C"),
+        ("en-ja", "Patients aged ≥65", "65{}の患者", "以上", "才", "65"),
         ("en-es", "Only if it is > 30 ml/min.", "Solo si es {} 30 ml/min.", "superior a", "<", "30 ml"),
         ("en-de", "Age >= 18", "Alter {} 18", "≥", ">", "18"),
     ],
     "part-number-changed": [
+        ("en-fr", "Use the M404dn.", "Utilisez la {}.", "M404DN", "M404dw", "M404dw"),
+        ("en-de", "Use the i7-8700K.", "Nutzen Sie den {}.", "i7-8700K", "i7-8700T", "i7-8700T"),
         ("en-de", "Use the AX-200B seal.", "Die {}-Dichtung verwenden.", "AX-200B", "AX-200", "AX-200"),
         ("en-ru", "Use part AX-200B.", "Используйте деталь {}.", "АХ-200В", "AX-200C", "AX-200C"),
         ("en-fr", "Error E14 appears.", "L'erreur {} s'affiche.", "E 14", "F14", "F14"),
@@ -84,6 +98,18 @@ FACTS = {
 }
 
 RIGHT = [
+    ("de-en", "2 Drittel stimmten zu.", "Two-thirds agreed."),
+    ("en-fr", "Make a 3D model", "Créer un modèle tridimensionnel"),
+    ("en-de", "Must be greater than 0", "Muss positiv sein"),
+    ("en-de", "It takes two or three days.", "Es dauert ein paar Tage."),
+    ("en-fr", "Take it twice a day.", "Prenez-le une fois le matin et une fois le soir."),
+    ("en-fr", "Add 1/2 cup of milk.", "Ajoutez une demi-tasse de lait."),
+    ("en-de", "Add half a pound.", "Geben Sie ein Viertel Kilo dazu."),
+    ("en-es", "A quarter of them agreed.", "Una cuarta parte aceptó por medio de una carta."),
+    ("en-fr", "Half of it goes to a third party.", "50 % vont à un tiers."),
+    ("en-he", "Wait 2 days.", "המתן יומיים."),
+    ("en-de", "The AX-200s are sold out.", "Die AX-200er sind ausverkauft."),
+    ("en-de", "Open Settings > 2 columns", "Öffnen Sie in den Einstellungen 2 Spalten"),
     ("en-fr", "Wait two weeks.", "Attendez quinze jours."),
     ("en-de", "Wait two days.", "Warten Sie 48 Stunden."),
     ("en-de", "It is on the second floor.", "Es liegt im ersten Stock."),
@@ -113,6 +139,26 @@ def test_a_wrong_fact_is_marked_and_the_right_one_passes(check, pair, source, ta
     (found,) = sure_faults(pair, source, target.format(wrong))
     assert found.id == check
     assert target.format(wrong)[found.spans[0].start : found.spans[0].end] == marked
+
+
+@pytest.mark.parametrize(
+    ("pair", "source", "right", "wrong", "target"),
+    [
+        ("en-de", "Wait {} minutes.", 15, 20, "Warten Sie eine Viertelstunde."),
+        ("en-de", "Wait {} minutes.", 90, 80, "Warten Sie anderthalb Stunden."),
+        ("en-de", "Take it every {} hours.", 12, 8, "Nehmen Sie es zweimal täglich."),
+        ("en-de", "Billed every {} months.", 3, 5, "Vierteljährliche Abrechnung."),
+        ("en-ar", "Wait {} hours.", 48, 72, "انتظر يومين."),
+    ],
+)
+def test_a_time_may_be_given_in_a_longer_period(pair, source, right, wrong, target):
+    assert sure_faults(pair, source.format(right), target) == []
+    assert sure_faults(pair, source.format(wrong), target)
+
+
+def test_an_article_is_not_named_as_what_a_lost_number_became():
+    (found,) = sure_faults("en-fr", "Use 32 colours", "Utiliser une palette")
+    assert found.message == "32 is missing"
 
 
 @pytest.mark.parametrize(("pair", "source", "target"), RIGHT)
@@ -150,6 +196,7 @@ def test_a_span_of_the_respelled_source_maps_back():
 
 
 PIECES = [
+    *("分の", "½", "half", "quarter", "零", "代"),
     *"015./ <折割成分年三十İß",
     "令和",
     "พ.ศ. ",

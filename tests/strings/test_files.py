@@ -141,6 +141,11 @@ def test_the_settings_name_a_syntax_that_the_file_does_not(faults, qetriage, her
     assert "no syntax is called cobol" in refused.err
 
 
+def test_a_java_bundle_needs_double_apostrophes_only_beside_arguments(faults):
+    job = xliff(("Open {0}", "Ouvrir l'image {0}"), ("Open the image", "Ouvrir l'image"), target="fr")
+    assert faults("a.xlf", job.replace(b"plaintext", b"javapropertyresourcebundle")) == ["1"]
+
+
 def test_keys_and_credits_are_not_compared(qetriage, here):
     rows = [("saveButtonLabel", "Sichern"), ("translator-credits", "Team <de@example.org>, 2020"), FINE]
     write(here / "t.tsv", "source\ttarget\n" + "".join(f"{source}\t{target}\n" for source, target in rows))

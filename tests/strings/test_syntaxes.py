@@ -17,6 +17,27 @@ CHOICE = "Found {0,choice,0#no files|1#one file|1<{0} files}."
 
 # The pair, the source, a right target, and wrong ones.
 CASES = [
+    ("en-de", "Due {0:MM/dd/yyyy}", "Fällig {0:dd.MM.yyyy}", "Fällig {0:TT.MM.JJJJ}"),
+    ("en-ja", "On {day:%m/%d/%Y}", "{day:%Y年%m月%d日}に", "{date:%Y年%m月%d日}に"),
+    ("en-de", "Open $t(app.name)", "$t(app.name) öffnen", "$t(App.Name) öffnen"),
+    ("en-de", "Hello $USER$", "Hallo $USER$", "Hallo $BENUTZER$"),
+    ("en-de", "Use @mentions here", "Hier @Erwähnungen nutzen"),
+    (
+        "en-de",
+        '<a href="%s">Terms</a>',
+        '<a href="%s" lang="de">AGB</a>',
+        "<a href=„%s“>AGB</a>",
+        '<a Ziel="%s">AGB</a>',
+    ),
+    (
+        "en-ru",
+        "no cars | one car | {n} cars",
+        "нет машин | {n} машина | {n} машины | {n} машин",
+        "нет машин | {n} машина | машины | {n} машин",
+    ),
+    ("en-de", "no cars | one car | {n} cars", "keine Autos | ein Auto | {n} Autos"),
+    ("en-ja", "no cars | one car | {n} cars", "車なし | 車1台 | 車{n}台"),
+    ("en-ru", "{n} car | {n} cars", "{n} машин | {n} машина | {n} машины | {n} машин"),
     ("en-de", "%s has %d", "%2$d hat %1$s", "%d hat %s", "%s hat % d", "%s hat %D"),
     ("en-de", "Used %.1f%% of %s", "%.2f %% von %s belegt", "%.1f% von %s belegt", "%,1f%% von %s belegt"),
     ("en-tr", "%d%% done", "%%%d bitti", "%%d bitti", "%d% bitti"),

@@ -11,7 +11,7 @@ from qetriage.checks.numbers.matching import NumberSide, match
 from qetriage.checks.numbers.rate_faults import compare_rates
 from qetriage.checks.numbers.reading import Number
 from qetriage.checks.numbers.vocabulary import vocabulary
-from qetriage.checks.numbers.word_faults import changed_words
+from qetriage.checks.numbers.word_faults import changed_fraction, changed_words
 from qetriage.checks.options import CheckOptions
 from qetriage.segment import Finding, Segment
 
@@ -24,12 +24,20 @@ _OFTEN_SPELLED = frozenset(map(str, (*range(20), *range(20, 101, 10))))
 
 def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
     source = NumberSide(segment.source.prose, vocabulary(segment.pair.source))
-    if not (_DIGIT.search(segment.target.prose) or source.numbers or source.spelled or source.rates):
+    has_amount = source.numbers or source.spelled or source.rates or source.fractions
+    if not (has_amount or _DIGIT.search(segment.target.prose)):
         return
     target = NumberSide(segment.target.prose, vocabulary(segment.pair.target))
     pairs = match(source, target)
     yield from compare_equals(source, target, pairs)
     yield from compare_rates(source, target, pairs)
+    if shares := changed_fraction(source, target):
+        was, now = (
+            shorten(side.text[at.start : at.end]) for side, at in zip((source, target), shares, strict=True)
+        )
+        yield finding("number-changed", f"{was} became {now}", "serious", shares[1][:2])
+        source.set_aside(shares[0])
+        target.set_aside(shares[1])
     lost, added = unexplained(source, target), unexplained(target, source)
     if (lost or added) and len(source.unmatched) == len(target.unmatched) == 1:
         lost, added = source.unmatched, target.unmatched
@@ -54,7 +62,7 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
 
 def _weight(side: NumberSide, number: Number, other: NumberSide) -> Weight:
     """Some numbers come and go in good translations."""
-    in_name = re.search("(?:[A-Za-z]|[A-Z]{2}-)$", side.before(number, 3))
+    in_name = re.search("(?:[A-Za-z]|[A-Z]{2}-)$", side.before(number, 3)) or side.is_dimension(number)
     repeated = not other.values.isdisjoint(number.values)
     small = number.digits in _OFTEN_SPELLED and not number.scaled
     maybe_a_word = small and not other.wording.has_number_names

@@ -1,14 +1,13 @@
 """What can still be wrong with a number whose digits are right: its unit, its sign, its separator."""
 
-import html
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from qetriage.checks.findings import Weight, finding, shorten
 from qetriage.checks.numbers import units
 from qetriage.checks.numbers.matching import NumberSide
 from qetriage.checks.numbers.reading import Number
+from qetriage.checks.numbers.signs import compare_signs
 from qetriage.segment import Finding
 
 _NEGATIVE = re.compile(r"(?:[^\d\s%]\s|[(=])[-−]\Z")
@@ -17,16 +16,13 @@ _ANY_MINUS = re.compile(
     r"down|loss|less",
     re.IGNORECASE,
 )
-_COMPARISON = re.compile(r"(?<![-=<>])(<=|>=|=<|[<>≤≥≦≧⩽⩾＜＞≠])\s?[-−+]?\Z")
-_SAME_SIGNS = {"<=": "≤", "=<": "≤", "≦": "≤", "⩽": "≤", ">=": "≥", "≧": "≥", "⩾": "≥", "＜": "<", "＞": ">"}
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 _MOST_EXAMINED = 200
 
 
 def compare_equals(
     source: NumberSide, target: NumberSide, pairs: Sequence[tuple[Number, Number]]
 ) -> Iterator[Finding]:
-    yield from _other_comparisons(source, target, pairs[:_MOST_EXAMINED])
+    yield from compare_signs(source, target, pairs[:_MOST_EXAMINED])
     gained = {new.unit: new for old, new in pairs if new.unit and new.unit != old.unit}
     for old, new in pairs[:_MOST_EXAMINED]:
         if (
@@ -66,26 +62,6 @@ def became(
     if bool(old.unit) != bool(new.unit):  # or the unit would seem to be lost too
         before, after = source.text[old.start : old.end], target.text[new.start : new.end]
     return finding(check_id, f"{shorten(before)} became {shorten(after)}", weight, _place(new))
-
-
-def _other_comparisons(
-    source: NumberSide, target: NumberSide, pairs: Sequence[tuple[Number, Number]]
-) -> Iterator[Finding]:
-    signs = [(_comparison(source, old), _comparison(target, new), old, new) for old, new in pairs]
-    # "< 5 or > 5" may come in either order.
-    kept = Counter((after, new.values) for _, after, _, new in signs)
-    kept.subtract((before, new.values) for before, _, _, new in signs)
-    for before, after, old, new in signs:
-        if before and after and before != after and kept[before, new.values] < 0:
-            message = f"{before} {_shown(source, old)} became {after} {_shown(target, new)}"
-            # Writers from right to left may turn the arrows of a menu path by hand.
-            is_arrow = not new.unit and {before, after} == {"<", ">"} and _RIGHT_TO_LEFT.search(target.text)
-            yield finding("comparison-changed", message, "doubtful" if is_arrow else "serious", _place(new))
-
-
-def _comparison(side: NumberSide, number: Number) -> str:
-    sign = _COMPARISON.search(html.unescape(side.prose[max(0, number.shown_start - 8) : number.shown_start]))
-    return _SAME_SIGNS.get(sign[1], sign[1]) if sign else ""
 
 
 def _other_unit(source: NumberSide, old: Number, target: NumberSide, new: Number) -> Iterator[Finding]:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from fractions import Fraction
 
 from qetriage.checks.numbers import units
 from qetriage.checks.numbers.matching import NumberSide
 from qetriage.checks.numbers.rates import rate_words
 from qetriage.checks.numbers.reading import Number
+from qetriage.checks.numbers.spelling import HALF
 
 # English words for measures that translators convert, whatever the target calls the result.
 _FACTORS = {
@@ -25,12 +27,15 @@ _DEGREES = re.compile(r"[ -]?(?:degree|°(?! ?C)|F\b)(?!s? C)")
 _CENTURY = re.compile(r"\s?(?:世纪|世紀|세기|th.century)|\.?\s(?:Jahrh|stol|wiek|века)")
 _WEEKDAY = re.compile(r"thứ \Z", re.IGNORECASE)
 _WHOLE_PERIODS = (
-    ("60", "duration-second", "duration-minute"),
-    ("60", "duration-minute", "duration-hour"),
-    ("24", "duration-hour", "duration-day"),
-    ("7", "duration-day", "duration-week"),
-    ("12", "duration-month", "duration-year"),
+    (60, "duration-second", "duration-minute"),
+    (60, "duration-minute", "duration-hour"),
+    (24, "duration-hour", "duration-day"),
+    (7, "duration-day", "duration-week"),
+    (3, "duration-month", "duration-quarter"),
+    (12, "duration-month", "duration-year"),
 )
+_RADIX = re.compile(r" ?[進进진]|-?(?:ричн|ичн)")
+_RADIX_NAMES = {"2": "bin", "8": "o[ck]t", "10": "(?<!hexa)d[eé][cz]", "16": "he[xk]|esad"}
 _MOST_EXAMINED = 30
 
 
@@ -51,12 +56,20 @@ def _is_explained(side: NumberSide, number: Number, other: NumberSide) -> bool:
     # An address that was broken up is reported as such.
     if other.prose.count(number.digits) > other.text.count(number.digits) and len(number.digits) > 2:
         return True
-    if _is_noted_otherwise(side, number, other):
+    if _RADIX.match(side.text, number.end) and re.search(
+        _RADIX_NAMES.get(number.digits, "(?!)"), other.lowered
+    ):
+        return True
+    if _is_noted_otherwise(side, number, other) or _is_in_fraction(side, number, other):
         return True
     return _is_in_words(side, number, other) or _is_converted(side, number, other)
 
 
 def _is_noted_otherwise(side: NumberSide, number: Number, other: NumberSide) -> bool:
+    if any(_is_in_era_decade(other, known, number) for known in other.unmatched[:_MOST_EXAMINED]) or any(
+        _is_in_era_decade(side, number, known) for known in other.numbers
+    ):
+        return True
     if number.form == "year":  # given in both calendars
         return number.values <= other.values
     if _is_share(number, other):
@@ -65,6 +78,21 @@ def _is_noted_otherwise(side: NumberSide, number: Number, other: NumberSide) -> 
         number.values & {10, *known.written, 100 - max(known.values)} and _is_share(known, side)
         for known in (*other.unmatched[:_MOST_EXAMINED], *other.spelled)
         if known.form in ("tenths", "discount")
+    )
+
+
+def _is_in_era_decade(side: NumberSide, decade: Number, number: Number) -> bool:
+    """昭和50年代 runs from 1975 to 1984."""
+    if decade.form != "year" or side.after(decade, 1) != "代":
+        return False
+    first = max(decade.values)
+    return any(first // 10 * 10 <= value <= first + 10 for value in number.values)
+
+
+def _is_in_fraction(side: NumberSide, number: Number, other: NumberSide) -> bool:
+    return any(
+        share.start <= number.start < share.end and share.value in {known.value for known in other.fractions}
+        for share in side.fractions
     )
 
 
@@ -109,7 +137,9 @@ def _partners(side: NumberSide, number: Number, known: Number) -> bool:
 
 
 def _is_spelled(number: Number, other: NumberSide) -> bool:
-    return any(other.wording.gives(value) or value in other.wording.months for value in number.values)
+    if any(other.wording.gives(value) or value in other.wording.months for value in number.values):
+        return True
+    return any(known.values & number.values for known in other.spelled)
 
 
 def conversion_of(side: NumberSide, number: Number, other: NumberSide) -> Number | None:
@@ -132,11 +162,20 @@ def _is_converted(side: NumberSide, number: Number, other: NumberSide) -> bool:
     ):
         return True
     return any(
-        number.unit == unit
-        and number.digits == count
-        and rate_words(other.words).mentions(whole, other.lowered)
+        rate_words(other.words).mentions(whole, other.lowered) and _says(other, Fraction(value) / count)
         for count, unit, whole in _WHOLE_PERIODS
+        if number.unit == unit
+        for value in number.values
     )
+
+
+def _says(side: NumberSide, periods: Fraction) -> bool:
+    """90 minutes are an hour and a half, and every 12 hours is twice a day."""
+    if periods == 1 or (periods == Fraction(3, 2) and HALF.search(side.lowered)):
+        return True
+    if any(share.value == periods for share in side.fractions):
+        return True
+    return periods.numerator == 1 and bool(side.rates) and side.wording.gives(Decimal(periods.denominator))
 
 
 def _converts(side: NumberSide, number: Number, converted: Number) -> bool:

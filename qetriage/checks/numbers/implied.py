@@ -13,7 +13,7 @@ _ARABIC_UNITS = (
 )
 IMPLIED = {
     "en": {
-        0: "no|none|nil|nought|midnight|love",
+        0: "no|none|nil|nought|midnight|love|positive|negative",
         1: r"an?\b|single|once|per\b|each|every|top|last|next|annual|daily|year|hour|day|week|month",
         2: "both|twice|double|couple|pair|twin|dual|half|bi|fortnight|another",
         3: "thrice|couple|few|tri|hat.trick|treble",
@@ -37,8 +37,8 @@ IMPLIED = {
         1000: "millenni",
     },
     "de": {
-        0: "kein|mitternacht",
-        2: "beide|doppel",
+        0: "kein|mitternacht|positiv|negativ",
+        2: "beide|doppel|paar",
         10: "jahrzehnt",
         12: "dutzend|mittag|mitternacht",
         30: "halb",
@@ -46,7 +46,8 @@ IMPLIED = {
         100: "hundert|jahrhundert",
     },
     "fr": {
-        0: "aucun|minuit",
+        0: "aucun|minuit|positi[fv]|negati[fv]",
+        2: "paire|double",
         10: "dizaine|decennie",
         12: "midi|minuit",
         30: "demi",
@@ -54,8 +55,8 @@ IMPLIED = {
         100: "siecle",
     },
     "es": {
-        0: "ningun|medianoche",
-        2: "amb[oa]s|doble",
+        0: "ningun|medianoche|positiv|negativ",
+        2: r"amb[oa]s|doble|par\b",
         10: "decada",
         12: "mediodia|medianoche",
         30: "media",
@@ -63,8 +64,9 @@ IMPLIED = {
         100: "siglo",
     },
     "ru": {
+        0: "положит|отрицат",
         1: "перв|раз|един",
-        2: "дво|дву|обо|оба|обе",
+        2: r"дво|дву|обо|оба|обе|пар[ауы]\b",
         3: "тро",
         4: "четвер",
         5: "пятер",
@@ -74,6 +76,8 @@ IMPLIED = {
     },
     "zh": {1: "[首每]", 2: "半|倍", 30: "[时時点點]半|半[个個]?小", 50: "半"},
     "ja": {1: "[初各]", 2: "[両倍]", 30: "時半", 50: "半"},
+    "it": {2: "entramb|doppi|paio"},
+    "nl": {2: "beide|dubbel|paar"},
     "sv": {30: "halv", 100: "hundra|sekel", 1000: "tusen"},
     "no": {7: "syv", 20: "tyve"},
     "ar": {

@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import islice
 
+from qetriage.checks.numbers.fractions import Share, read_fractions
 from qetriage.checks.numbers.notations import read_notations
 from qetriage.checks.numbers.number_words import read_number_words
 from qetriage.checks.numbers.rates import Rate, rate_words, read_period
@@ -64,6 +65,10 @@ class NumberSide:
         return self._noted_words + read_number_words(self.text, rest, self.words)
 
     @cached_property
+    def fractions(self) -> list[Share]:
+        return read_fractions(self.lowered, self.words.language)
+
+    @cached_property
     def rates(self) -> list[Rate]:
         return rate_words(self.words).read(self.lowered)
 
@@ -74,6 +79,11 @@ class NumberSide:
     @cached_property
     def values(self) -> frozenset[Decimal]:
         return frozenset(value for number in self.numbers for value in number.values)
+
+    def set_aside(self, share: Share) -> None:
+        """Its numbers are accounted for."""
+        for numbers in (self.unmatched, self.spelled):
+            numbers[:] = [number for number in numbers if not share.start <= number.start < share.end]
 
     def before(self, number: Number, length: int) -> str:
         return self.text[max(0, number.start - length) : number.start]
@@ -91,6 +101,9 @@ class NumberSide:
         return bool(
             re.fullmatch("[12][0-9]{2}0", number.digits) and _DECADE_AFTER.match(self.text, number.end)
         )
+
+    def is_dimension(self, number: Number) -> bool:
+        return number.digits in ("2", "3") and bool(re.match(r"-?D(?![a-z])", self.after(number, 3)))
 
     def shown(self, number: Number) -> str:
         return self.text[number.shown_start : number.shown_end]

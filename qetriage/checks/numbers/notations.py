@@ -11,22 +11,25 @@ from qetriage.checks.numbers.han import HAN_NUMERAL, han_value
 _YEAR_ZERO = {
     name: year
     for names, year in (
-        ("令和 reiwa 레이와", 2018),
-        ("平成 heisei 헤이세이", 1988),
-        ("昭和 showa shōwa 쇼와", 1925),
+        ("令和 r reiwa 레이와", 2018),
+        ("平成 h heisei 헤이세이", 1988),
+        ("昭和 s showa shōwa 쇼와", 1925),
         ("大正 taisho taishō", 1911),
         ("明治 meiji", 1867),
         ("民國 民国 minguo", 1911),
     )
     for name in names.split()
 }
-_ERA = re.compile(rf"({'|'.join(_YEAR_ZERO)}) ?(\d{{1,3}}(?!\d)|(?:元|{HAN_NUMERAL})(?=年))(?: ?[年년])?")
+_ERA_NAME = "|".join(name if name[1:] else rf"(?<![a-z]){name}(?=\d\d?年)" for name in _YEAR_ZERO)
+_ERA = re.compile(rf"({_ERA_NAME}) ?(\d{{1,3}}(?!\d)|(?:元|{HAN_NUMERAL})(?=年))(?: ?[年년])?")
 _BUDDHIST = re.compile(r"(?:พ\. ?ศ\.?|พุทธศักราช|b\.e\.) ?(\d{4})(?!\d)|(?<!\d)(2\d{3}) b\.e\.")
 _TENTHS = re.compile(
     r"(?<![\d.十百])(\d\d?(?:\.\d)?|[一二两兩三四五六七八九]{1,2}) ?"
     r"(?:(折)(?![叠疊りれ页頁])|[割成](?![りれ当合员員功为為本立人年分])(?:([1-9一二三四五六七八九])分|(半)|([1-9五])(?![\d.]))?)"
 )
-_MAY_HOLD_NOTATION = re.compile("[和成正治國国折割ศ와이]|reiwa|heisei|sh[oō]|meiji|minguo|b\\.e\\.")
+_MAY_HOLD_NOTATION = re.compile(
+    "[和成正治國国折割ศ와이]|[rhs]\\d\\d?年|reiwa|heisei|sh[oō]|meiji|minguo|b\\.e\\."
+)
 _PERSIAN_MONTHS = "فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند".split()  # noqa: SIM905
 _PERSIAN_MONTH = re.compile(rf" ({'|'.join(_PERSIAN_MONTHS)})(?:ماه)?\b")
 # The Persian year opens on one of these days, before a February of either length.

@@ -32,6 +32,20 @@ _MORE_FORMS = {
     "hi": ",,,,पांच,छः छह",
     "ar": "واحدة,مرتين,ثلاث,أربع,خمس,ست,سبع,ثماني,تسع,عشر",
 }
+# Nouns in the dual, which say "two" themselves.
+_DUALS = {
+    word: unit and f"duration-{unit}"
+    for unit, stems, hebrew in (
+        ("minute", "دقيقت", ""),
+        ("hour", "ساعت", "שעתיים"),
+        ("day", "يوم", "יומיים"),
+        ("week", "أسبوع اسبوع", "שבועיים"),
+        ("month", "شهر", "חודשיים"),
+        ("year", "سنت عام", "שנתיים"),
+        ("", "قرص حبت كبسولت جرعت ملعقت قطرت كوب ليلت شخص قطعت", "פעמיים"),
+    )
+    for word in (*(stem + case for stem in stems.split() for case in ("ان", "ين")), *hebrew.split())
+}
 _AFFIXES = {
     "de": "{}mal {}fach", "nl": "{}maal", "cs": "{}krát {}i", "sk": "{}krát", "sl": "{}krat",
     "hu": "{}szor {}szer {}ször", "ar": "ل{} ب{} و{}",
@@ -80,10 +94,19 @@ def read_number_words(text: str, lowered: str, words: Vocabulary) -> list[Number
         if form == "cardinal":
             read_suffixes(text, number, words)
             read_period(lowered, number, words)
+        if (dual := lowered[start:end].lstrip("لبو")) in _DUALS:
+            number.unit, number.shown_end = _DUALS[dual], end
         is_homonym = lowered[start:end] in _HOMONYMS.get(words.language, "").split(",")
         number.is_faint = (is_homonym or value <= 1) and not number.scaled
         numbers.append(number)
     return numbers
+
+
+def cardinal(word: str, language: str) -> int | None:
+    if word.isdecimal():
+        return int(word)
+    value, form = _lexicon(language).get(word, (None, ""))
+    return value if form == "cardinal" else None
 
 
 def _in_han(text: str, language: str) -> Iterator[Found]:
@@ -167,6 +190,7 @@ def _lexicon(language: str) -> dict[str, tuple[int, Form]]:
     cardinals[100] += ["cento", "ciento"] if language in ("pt", "es") else []
     for number, more in enumerate(_MORE_FORMS.get(language, "").split(","), 1):
         cardinals[number] += more.split()
+    cardinals[2] += list(_DUALS) if language in ("ar", "he") else []
     for affix in (*_AFFIXES.get(language, "").split(), "{}"):
         for number, forms in cardinals.items():
             lexicon |= {_key(affix.format(form)): (number, "cardinal") for form in forms}

@@ -10,6 +10,7 @@ from decimal import Decimal
 
 from qetriage.checks.numbers import units
 from qetriage.checks.numbers.explaining import conversion_of
+from qetriage.checks.numbers.fractions import Share
 from qetriage.checks.numbers.matching import NumberSide
 from qetriage.checks.numbers.periods import PERIODS
 from qetriage.checks.numbers.rates import Rate, rate_words
@@ -22,6 +23,9 @@ _COUNTED_OTHERWISE = re.compile(
     r"floor|stor(?:e?y|ies)|grade|\bstock|etage|étage|piso|planta|этаж|階|楼|층|o.clock|\b[ap]\.?m\b|\buhr\b|"
     r"quarter (?:to|past)|viertel|every (?:other|second)|but one|\bpast\b"
 )
+# Half a pound is a quarter of a kilo, and a quarter to three is "dreiviertel drei".
+_OTHER_WHOLE = re.compile(r"pound|pint|mile|inch|gallon|ounce|quarter (?:to|past|after)|half past|\buhr\b")
+_NO_FRACTION = re.compile("%|per ?cent|trimest|quartal|semest|average|medium|middle|means|district")
 _SHORT = 100  # characters
 _NEAR = 25  # characters
 _MONTH = re.compile(r"[月월]|tháng")
@@ -50,6 +54,23 @@ def changed_words(source: NumberSide, target: NumberSide) -> Iterator[tuple[str,
         ):
             taken |= {old, new}
             yield "number-changed", old, new
+
+
+def changed_fraction(source: NumberSide, target: NumberSide) -> tuple[Share, Share] | None:
+    if len(source.fractions) != 1 or len(target.fractions) != 1:
+        return None
+    (old,), (new,) = source.fractions, target.fractions
+    before, after = (
+        side.lowered[max(0, at.start - 24) : at.end + 24] for side, at in ((source, old), (target, new))
+    )
+    if old.value == new.value or _OTHER_WHOLE.search(f"{before} {after}"):
+        return None
+    # "Un tiers" may be a third party, and the source's quarter "una cuarta parte".
+    for side, own, other in ((source, old, new), (target, new, old)):
+        rest = Wording(blanked(side.text, [own[:2]]), side.words)
+        if _NO_FRACTION.search(side.lowered) or rest.gives(Decimal(other.value.denominator)):
+            return None
+    return old, new
 
 
 def _take_equals(
@@ -146,6 +167,9 @@ def _compete(source: NumberSide, old: Number, target: NumberSide, new: Number) -
         has_rates = _rates_at(source, old) and _rates_at(target, new)
         if has_rates or (old.unit and old.unit == new.unit):
             return True
+        # An article beside "32" or "3D" is chance.
+        if (high > 10 and (old.digits or new.digits)) or source.is_dimension(old) or target.is_dimension(new):
+            return False
         is_close = len(source.text) <= _SHORT or old.form == new.form == "ordinal"
         # "Five-time" may be one word there, which we cannot read.
         is_close = is_close and source.after(old, 1) != "-" and target.after(new, 1) != "-"
@@ -158,6 +182,12 @@ def _is_missing(side: NumberSide, number: Number, other: NumberSide, rival: Numb
         return False
     if number.values == {1}:
         return True
+    # Twice a day may be once in the morning and once at night.
+    if (
+        rival.values == {1}
+        and other.lowered.count(other.lowered[rival.start : rival.end + 4]) in number.values
+    ):
+        return False
     for value in number.values:
         # The rival may be all that was read of a longer name.
         if value > 10 and rival.values & {10, value % 10, value % 100} and other.wording.gives(value):

@@ -28,6 +28,10 @@ _ANY = re.compile(
 )
 _FIELD = re.compile(rf"\{{\{{|\}}\}}|\{{(?:{_INSIDE}|\{{\w*+\}}){{0,200}}+\}}")
 _UNNUMBERED = re.compile(r"\{(?:[:!][^{}]*)?\}")
+# Each language orders a date in its own way.
+_DATED = re.compile(
+    r"(\{\w+):(?:(?:%-?[A-Za-z]|d{1,4}+|M{1,4}+|y{2,4}+|[Hhmst]{1,2}+)(?:'[^']*+'|[^A-Za-zА-я%{}'])*+){2,}\}"
+)
 _TYPED = re.compile(r"\{\s*([\w.]+)\s*,\s*[a-z].*", re.DOTALL)
 
 
@@ -84,6 +88,8 @@ def _codes(matches: Iterable[re.Match[str]]) -> Iterator[Code]:
         key = match[0]
         if in_order := bool(_UNNUMBERED.fullmatch(key)):
             key, position = f"{{{position}{key[1:]}", position + 1
+        elif dated := _DATED.fullmatch(key):
+            key = f"{dated[1]}:date}}"
         elif typed := _TYPED.fullmatch(key):
             key = f"{{{typed[1]}}}"
         # Templates ignore space inside their braces; format strings do not.

@@ -1,9 +1,10 @@
 """HTML and XML written out in the text."""
 
 import re
+from collections.abc import Iterator
 
 from qetriage.segment import TAG_MARK, Code
-from qetriage.text.syntaxes.base import Reading, Syntax
+from qetriage.text.syntaxes.base import Fault, Reading, Syntax
 
 INLINE = re.compile(
     "a|abbr|b|bdi|bdo|big|cite|code|del|dfn|em|font|i|ins|kbd|mark|q|s|samp|small|span|strike|strong|sub|sup|"
@@ -20,6 +21,7 @@ _TAG = re.compile(
     rf"<(?P<end>/)?(?P<name>[A-Za-z][A-Za-z0-9:_-]*+|[0-9]{{1,2}})(?P<attributes>(?:{_ATTRIBUTE})*+)"
     rf"\s*+(?P<empty>/)?>|<!--[^<>{TAG_MARK}]*-->"
 )
+_ASSIGNMENT = re.compile(rf"\s([\w:@.-]++)\s*+=\s*+({_VALUE})")
 _END_TAG = re.compile(r"</([A-Za-z0-9:_-]++)\s*+>")
 
 
@@ -35,6 +37,26 @@ class Html(Syntax):
                 if _is_tag(tag, closed)
             ]
         )
+
+    def faults(self, source: str, target: str) -> Iterator[Fault]:
+        before, after = _attributes(source), _attributes(target)
+        lost, added = (
+            [name for name in one if name not in other] for one, other in ((before, after), (after, before))
+        )
+        curly = [name for name, is_curly in after.items() if is_curly and not before.get(name, True)]
+        if lost and added:
+            yield Fault("tag-broken", f"the attribute {lost[0][:40]} became {added[0][:40]}")
+        elif curly:
+            yield Fault("tag-broken", f"the attribute {curly[0][:40]} needs straight quotes")
+
+
+def _attributes(raw: str) -> dict[str, bool]:
+    """Their names, and whether a value opens with a typographer's quote."""
+    found: dict[str, bool] = {}
+    for tag in _TAG.finditer(raw):
+        for name, value in _ASSIGNMENT.findall(tag["attributes"] or ""):
+            found[name.lower()] = found.get(name.lower()) or value[0] in "„“”«»‘’「"
+    return found
 
 
 def _is_tag(match: re.Match[str], closed: set[str]) -> bool:

@@ -52,6 +52,10 @@ class Java(Icu):
             source
         )
 
+    def read(self, raw: str, source: str) -> Reading:
+        """A bundle's strings without arguments are shown as they are."""
+        return super().read(raw, source) if "{" in source + raw or "''" in source else Reading()
+
 
 class _Refused(Exception):
     pass

@@ -43,7 +43,7 @@ class Laravel(Named):
 class Drupal(Named):
     name = family = "drupal"
     sign = _placeholder = re.compile(r"(?<![\w%@.])[@%!][A-Za-zÀ-ž][A-Za-zÀ-ž0-9_]++(?:-[a-z]++)*+(?![%@])")
-    _sure = re.compile(r"(?<![\w%@./!])(?:@[a-z_]{2,}+(?!\.\w)|[%!][a-z_]{3,}+)(?![\w%@{])")
+    _sure = re.compile(r"(?<![\w%@./!])(?:@(?!mention)[a-z_]{2,}+(?!\.\w)|[%!][a-z_]{3,}+)(?![\w%@{])")
     _printf = re.compile(r"%(?:hh|ll|[hljz])?[sdiufxc]")
 
     def guess(self, source: str, target: str) -> bool:
@@ -63,8 +63,12 @@ class Symfony(Named):
 
 
 class Shell(Named):
+    """Also i18next's `$t(key)`, and the `$NAME$` of browser extensions."""
+
     name = family = "shell"
-    sign = _placeholder = re.compile(r"(?<![\w${])\$[a-z_][A-Za-z0-9_]{2,}+")
+    sign = _placeholder = re.compile(
+        r"\$t\([\w.:-]++\)|\$[A-Z][A-Z_]++\$|(?<![\w${])\$[a-z_][A-Za-z0-9_]{2,}+"
+    )
 
     def guess(self, source: str, target: str) -> bool:
         return not re.search(r"[{(]\s*\$|[0-9]\$", source)

@@ -1,4 +1,4 @@
-"""Symfony's and Laravel's plurals: `one|many`, and `{0} none|[1,*] some`."""
+"""Symfony's, Laravel's and Vue's plurals: `one|many`, `{0} none|[1,*] some`, and `none | one | many`."""
 
 import re
 from difflib import SequenceMatcher
@@ -12,7 +12,7 @@ _INTERVAL = re.compile(
     rf"\s*+(?:\{{([0-9]{{1,9}}(?:\s*+,\s*+[0-9]{{1,9}})*+)\}}|([\[\]]){_BOUND},{_BOUND}([\[\]]))\s*+"
 )
 _LIKE_INTERVAL = re.compile(r"\s*+[\[\]{]\s*+[-0-9]")
-_COUNT = re.compile(r"%count%|:count\b|\{\{ ?(?:count|limit) ?\}\}|\{count\}")
+_COUNT = re.compile(r"%count%|:count\b|\{\{ ?(?:count|limit) ?\}\}|\{(?:count|n)\}")
 _PLACEHOLDER = re.compile(r"%\w+%|(?<!\w):[a-z]{2}|\{\{")
 _LONGEST_COMPARED = 300
 
@@ -28,6 +28,8 @@ class Pipes(Syntax):
             return True
         if all((found := _INTERVAL.match(part)) and part[found.end() :][:1].isalpha() for part in parts):
             return " | " not in source
+        if len(others) == 2 and " | " in source and not _COUNT.search(first):
+            first = others.pop(0)
         if len(others) != 1 or not re.search(r"[^\W\d]{2}", first):
             return False
         last = others[0]
@@ -42,10 +44,16 @@ class Pipes(Syntax):
 
     def read(self, raw: str, source: str) -> Reading:
         choice, start = Choice("", "plural", 0, len(raw)), 0
-        for part in _PIPE.split(raw):
+        parts = _PIPE.split(raw)
+        opens_with_zero = (
+            " | " in source and len(parts) > 2 and (len(parts) == 4 or not _COUNT.search(parts[0]))
+        )
+        for part in parts:
             end = start + len(part)
             if _INTERVAL.match(source) and (interval := _INTERVAL.match(part)):
                 branch = Branch("".join(interval[0].split()), start + interval.end(), end, _numbers(interval))
+            elif opens_with_zero and not start:
+                branch = Branch("{0}", start, end, frozenset((0,)))
             else:
                 branch = Branch("", start, end)
             choice.branches.append(branch)
