@@ -21,6 +21,7 @@ CASES = [
     ("en-ja", "On {day:%m/%d/%Y}", "{day:%Y年%m月%d日}に", "{date:%Y年%m月%d日}に"),
     ("en-de", "Open $t(app.name)", "$t(app.name) öffnen", "$t(App.Name) öffnen"),
     ("en-de", "Hello $USER$", "Hallo $USER$", "Hallo $BENUTZER$"),
+    ("en-ru", "In %1", "В %1|/|В $[case %1]", "В месяце|/|В $[case %1]"),
     ("en-de", "Use @mentions here", "Hier @Erwähnungen nutzen"),
     (
         "en-de",

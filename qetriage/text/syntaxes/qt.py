@@ -24,10 +24,13 @@ class Qt(Syntax):
 
     def read(self, raw: str, source: str) -> Reading:
         known = set(_PLACEHOLDER.findall(source))
+        # After this fence, KDE has a script that gives the same text, inflected.
+        text = raw.partition("|/|")[0]
         return Reading(
             [
                 Code("placeholder", f"%{match[1]}", *match.span())
-                for match in _PLACEHOLDER.finditer(raw)
+                for match in _PLACEHOLDER.finditer(text)
                 if match[1] in known or len(match[1]) == 1
-            ]
+            ],
+            [(len(text), len(raw))],
         )
