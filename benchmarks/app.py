@@ -1,11 +1,12 @@
 """How long a large job takes to open, in the app and as a saved page. It needs Chromium."""
 
 import argparse
-import statistics
 import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+import psutil
 from playwright.sync_api import Page
 
 from benchmarks.markdown import print_table
@@ -17,18 +18,24 @@ from tests.helpers.tiny_model import write_tiny_model
 JOB = "client/job.xlf"
 
 
-def opening(page: Page, link: str, segments: int) -> list[float]:
+def clocks() -> np.ndarray:
+    """The time, and the processor time of the browser and the app, which holds on a busy machine too."""
+    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return np.array([time.perf_counter(), sum(sum(process.cpu_times()[:4]) for process in family)])
+
+
+def opening(page: Page, link: str, segments: int) -> list[np.ndarray]:
     """Seconds until the worst rows are drawn, until all are loaded, and then for a search."""
-    start = time.perf_counter()
+    start = clocks()
     page.goto(link, wait_until="commit")
     page.locator("#table tbody tr").first.wait_for()
     page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
-    shown = time.perf_counter() - start
-    page.locator("#status", has_text=f"Showing 1 to 100 of {segments:,}").wait_for()
-    loaded = time.perf_counter() - start
+    shown = clocks()
+    page.wait_for_function(f"() => typeof rows == 'object' && rows.length == {segments}", polling=50)
+    loaded = clocks()
     page.get_by_label("Search").fill(str(segments))
     assert page.locator("#table tbody th").first.text_content() == str(segments)
-    return [shown, loaded, time.perf_counter() - start - loaded]
+    return [shown - start, loaded - start, clocks() - loaded]
 
 
 def main() -> None:
@@ -56,9 +63,9 @@ def main() -> None:
                 report.touch()  # so that the app reads it anew
                 with browser.new_page() as page:
                     runs.append(opening(page, link, arguments.segments))
-            rows.append([label, *(f"{statistics.median(each):.1f} s" for each in zip(*runs, strict=True))])
+            rows.append([label, *(f"{wall:.1f} s ({cpu:.1f} s)" for wall, cpu in np.median(runs, axis=0))])
     header = ["", "Worst rows on screen", "All rows loaded", "The first search"]
-    print_table(f"Opening a job of {arguments.segments:,} segments", header, rows)
+    print_table(f"Opening a job of {arguments.segments:,} segments, with processor time", header, rows)
 
 
 if __name__ == "__main__":

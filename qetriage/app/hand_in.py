@@ -29,6 +29,7 @@ _DIGEST_LENGTH = 8
 
 class Remark(BaseModel):
     number: str
+    member: str
     source: str
     target: str
     message: str
@@ -148,4 +149,10 @@ def _remember(job: Job, labels: Path) -> int:
 
 def _remark(segment: Segment, message: str) -> Remark:
     source, target = (text.raw.replace(TAG_MARK, "") for text in (segment.source, segment.target))
-    return Remark(number=segment.number or segment.id, source=source, target=target, message=message)
+    return Remark(
+        number=segment.number or segment.id,
+        member=segment.member,
+        source=source,
+        target=target,
+        message=message,
+    )

@@ -1,5 +1,6 @@
 """Starts the daemon, the web server beside it, and the browser."""
 
+import gc
 import hashlib
 import os
 import secrets
@@ -32,6 +33,7 @@ from qetriage.system.terminal import say, show
 from qetriage.system.writing import write_files
 
 TIME_LIMIT = 120
+OBJECTS_BETWEEN_COLLECTIONS = 200_000  # by default Python walks a large report many times while reading it
 _LAUNCHER = "open.html"
 
 
@@ -60,6 +62,7 @@ def _serving(workspace: Workspace, listener: socket.socket, browser: bool) -> It
     secret, port = secrets.token_urlsafe(24), listener.getsockname()[1]
     link, launcher = f"http://{HOST}:{port}/{secret}/", workspace.state / _LAUNCHER
     workspace.clear_uploads()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     site = Site(workspace, FollowUp(workspace))
     site.follow_up.start()
     config = uvicorn.Config(

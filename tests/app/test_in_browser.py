@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from qetriage.report import read_report
 from tests.helpers.browser import chromium
 from tests.helpers.jobs import ALSO_FINE, FINE, WRONG_NUMBER, write, xliff
+from tests.helpers.made_jobs import made_job
 from tests.helpers.running_app import RunningApp
 
 pytestmark = pytest.mark.slow
@@ -108,6 +109,9 @@ def test_jobs_show_their_progress_or_why_they_failed(page, app):
     expect(page.locator("#messages")).to_contain_text("brochure.docx: qetriage does not read this type")
     choose(page, "Choose files", "cut.xlf", JOB[:200])
     expect(page.get_by_role("listitem").filter(has_text="cut.xlf")).to_contain_text("cut off")
+    choose(page, "Choose files", "long.xlf", made_job(10_000))
+    expect(page.get_by_role("listitem").filter(has_text="long.xlf")).to_contain_text("of 10,000 segments")
+    (app.folder / "inbox/Acme & Söhne/long.xlf").unlink()
     choose(page, "Choose files", "manual.xlf", JOB)
     write(app.folder / "inbox/export.xml", JOB)
 

@@ -1,9 +1,11 @@
 """What the app refuses, and what it does to the files that a user has made."""
 
+import hashlib
 import http.client
 import re
 import stat
 import sys
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
@@ -15,13 +17,16 @@ from tests.helpers.waiting import wait_until
 
 pytestmark = pytest.mark.slow
 
+FROZEN = Path(__file__).parent / "version-1"
 JOB = "acme/secret plan.xlf"
 TYPED_LIST = "Agreed in March\n\nSource;Target;Who\nGood morning;Guten Morgen;Legal\n".encode("utf-16")
 
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory, tiny_model):
-    with RunningApp(tmp_path_factory.mktemp("app"), tiny_model) as running:
+    home = tmp_path_factory.mktemp("app")
+    write(home / "jobs/qetriage-app.json", (FROZEN / "qetriage-app.json").read_bytes())
+    with RunningApp(home, tiny_model) as running:
         write(running.folder / "inbox/acme/agreed.csv", TYPED_LIST)
         write(running.folder / "inbox/acme/qetriage.toml", 'Accept = "agreed.csv"\nflag_risk = 1\n')
         running.post("add-job", xliff(WRONG_NUMBER, FINE), client="acme", name="secret plan.xlf")
@@ -58,7 +63,7 @@ def test_it_listens_on_loopback_alone_and_has_one_worker(app):
 def test_other_users_can_read_neither_a_job_nor_the_link(app):
     assert app.link in (app.state / "open.html").read_text()
     for path in (
-        app.folder,
+        app.folder / "results",
         app.folder / "inbox" / JOB,
         app.folder / "results" / JOB,
         app.state / "open.html",
@@ -126,6 +131,16 @@ def test_a_later_job_of_the_same_name_is_not_given_the_earlier_delivery(app):
     app.post("hand-in", later, job="acme/monthly.xlf", name="back.xlf")
     assert app.get("delivery", job="acme/monthly.xlf") == (200, later)
     assert b"came back unchanged" in app.get("hand-in", job="acme/monthly.xlf")[1]
+
+
+def test_a_hand_in_and_ratings_of_version_1_still_open(app):
+    digest = hashlib.sha256(xliff(FINE)).hexdigest()[:8]
+    write(app.folder / f"returned/acme/old.xlf/hand-in-{digest}.json", (FROZEN / "hand-in.json").read_bytes())
+    write(app.folder / "ratings/acme/old.xlf.csv", (FROZEN / "ratings.csv").read_bytes())
+    app.post("add-job", xliff(FINE), client="acme", name="old.xlf")
+    app.until_checked("acme/old.xlf")
+    assert b"5 mg became 50 mg" in app.get("hand-in", job="acme/old.xlf")[1]
+    assert b"Rated 10: bad" in app.get("review", job="acme/old.xlf")[1]
 
 
 def test_a_newer_folder_and_a_taken_port_get_one_line(app, qetriage, here):

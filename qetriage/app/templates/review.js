@@ -84,6 +84,7 @@ document.addEventListener("redrawn", () => {
 async function loadLaterRows() {
   if (document.body.dataset.rows) {
     segments.setAttribute("aria-busy", true);
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
     const answer = await fetch(document.body.dataset.rows).catch(() => null);
     if (!answer?.ok) return tell("Only the worst segments could be loaded. Load the page again.");
     const later = Object.assign(document.createElement("template"), { innerHTML: await answer.text() });
