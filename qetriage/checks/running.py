@@ -1,7 +1,6 @@
 """The list of checks, and the one way to run them."""
 
 from collections.abc import Iterable
-from itertools import islice
 
 from qetriage.checks import (
     chatter,
@@ -67,9 +66,10 @@ def run_checks(segment: Segment, options: CheckOptions) -> list[Finding]:
 def _run_families(segment: Segment, options: CheckOptions) -> list[Finding]:
     findings: list[Finding] = []
     for family in _FAMILIES:
-        if not all(check_id in options.disabled for check_id in family.IDS):
-            found = (each for each in family.check(segment, options) if each.id not in options.disabled)
-            findings += islice(worst_first(found), _MOST_PER_FAMILY)
+        if options.disabled and all(check_id in options.disabled for check_id in family.IDS):
+            continue
+        if found := [each for each in family.check(segment, options) if each.id not in options.disabled]:
+            findings += worst_first(found)[:_MOST_PER_FAMILY]
     return findings
 
 

@@ -1,6 +1,7 @@
 """Tells the language of a text, with py3langid's model."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import py3langid
 
@@ -50,5 +51,6 @@ def identify(text: str) -> Guess:
     return Guess([entry for entry in ranking if entry[0] != _NOT_A_LANGUAGE])
 
 
+@lru_cache(maxsize=1024)
 def _group(tag: str) -> str:
     return _ONE_LANGUAGE.get(primary(tag), primary(tag))

@@ -57,6 +57,7 @@ _HOMONYMS = {
     "pt": "segundo,segunda,quarta,quinta,sexta",
 }  # fmt: skip
 _SAME_SIGNS = {"’": "'", "ʼ": "'", "ё": "е", "ş": "ș", "ţ": "ț"}
+_KEY_SIGNS = str.maketrans(_SAME_SIGNS | {"-": " ", "\u00ad": "", "\u200b": ""})
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:(?<=[а-я])'[а-я]+)?")
 _COUNTERS = (
     "个個次回度天日周週年岁歲歳人名位片粒錠锭件只隻条條张張枚本台杯瓶滴倍种種层層页頁份项項家步つかヶ秒分時小星袋包勺匙泊晚夜点點"
@@ -203,4 +204,4 @@ def _openings(language: str) -> frozenset[str]:
 
 
 def _key(name: str) -> str:
-    return re.sub("[\u00ad\u200b]", "", name).lower().translate(str.maketrans(_SAME_SIGNS)).replace("-", " ")
+    return name.lower().translate(_KEY_SIGNS)

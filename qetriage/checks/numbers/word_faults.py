@@ -36,7 +36,9 @@ def changed_words(source: NumberSide, target: NumberSide) -> Iterator[tuple[str,
     """The id of each fault, with the source's number and the target's."""
     if not (source.spelled or source.unmatched) or not (source.spelled or target.spelled):
         return
-    lost, added = _candidates(source), _candidates(target)
+    if not (lost := _candidates(source)):
+        return
+    added = _candidates(target)
     for old, new, is_only in _take_equals(source, lost, target, added):
         if _has_other_unit(source, old, target, new, is_only):
             yield "unit-changed", old, new
