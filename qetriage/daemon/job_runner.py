@@ -105,7 +105,7 @@ class JobRunner:
         return make_triage(load_settings(settings_folder(path, root), self._flags), self._models.get)
 
     def _triage(self, job: Job, triage: Triage, data: bytes) -> TriageResult:
-        done, total, slow_engine = 0, 0, bool(triage.settings.asked)
+        done, total, waiting_limit = 0, 0, sum(each.time_limit for each in triage.settings.asked)
 
         def start(segments: int) -> Advance:
             nonlocal total
@@ -116,7 +116,7 @@ class JobRunner:
         def advance(count: int) -> None:
             nonlocal done
             done += count
-            self._tell(WorkerProgress(Activity.SCORING, done, total, slow_engine))
+            self._tell(WorkerProgress(Activity.SCORING, done, total, waiting_limit))
             _check_unchanged(job)
             if done == total:  # flags and reports take a core too
                 self._share.wait_for_turn()
@@ -124,7 +124,7 @@ class JobRunner:
         self._tell(WorkerProgress(Activity.READING))
         self._share.wait_for_turn()
         result = triage.run(data, job.name, start)
-        self._tell(WorkerProgress(Activity.WRITING, done, total, slow_engine))
+        self._tell(WorkerProgress(Activity.WRITING, done, total, waiting_limit))
         return result
 
     def _tell(self, progress: WorkerProgress) -> None:

@@ -31,7 +31,6 @@ PUBLISHING_PATIENCE = 10
 # A job's time limit is the base limit once, and once more for each of these.
 BYTES_PER_LIMIT = 1_000_000
 SEGMENTS_PER_LIMIT = 50
-ENGINE_FACTOR = 20
 LONGEST_SILENCE = {Activity.STARTING: 300, Activity.LOADING: 6 * 3600}  # a first download may be that slow
 
 Message = WorkerProgress | TaskResult | None  # None when the process has ended
@@ -88,9 +87,8 @@ class Worker:
         """Segments count once they are scored, so a job that hangs runs out soon however large it is."""
         if not (self.at_fault and isinstance(self.task, Job)):
             return self.task is not None and self.silence > LONGEST_SILENCE[self.progress.activity]
-        per_segment = (ENGINE_FACTOR if self.progress.slow_engine else 1) / SEGMENTS_PER_LIMIT
-        limits = 1 + self.task.size / BYTES_PER_LIMIT + self.progress.done * per_segment
-        return self.seconds > base_limit * limits
+        limits = 1 + self.task.size / BYTES_PER_LIMIT + self.progress.done / SEGMENTS_PER_LIMIT
+        return self.seconds > base_limit * limits + self.progress.waiting_limit
 
     def _send(self, message: Task | Share) -> None:
         with suppress(OSError):  # it has died, and the listener is about to say so

@@ -60,7 +60,7 @@ class WorkerProgress:
     activity: Activity
     done: int = 0
     total: int = 0
-    slow_engine: bool = False
+    waiting_limit: float = 0.0  # the seconds that an engine and a second opinion may take
 
 
 @dataclass(frozen=True, slots=True)

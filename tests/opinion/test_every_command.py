@@ -1,5 +1,6 @@
 import asyncio
 import json
+import time
 
 import pytest
 
@@ -109,8 +110,9 @@ def test_mistakes_and_unsafe_keys_stop_every_command(qetriage, server, monkeypat
 
 
 @pytest.mark.slow
-def test_watch(server, here, tiny_model):
-    daemon = Watched(here, "--settle", 0.2, "--model", tiny_model, *server.flags)
+def test_watch_waits_for_a_judge_that_is_slower_than_its_own_time_limit(server, here, tiny_model):
+    server.replies = [lambda _: time.sleep(4) or finding(error_at("banco"))]
+    daemon = Watched(here, "--settle", 0.2, "--time-limit", 2, "--model", tiny_model, *server.flags)
     (here / "job.xlf").rename(daemon.inbox / "job.xlf")
     daemon.start(env={"QETRIAGE_CACHE": str(here / "cache")})
     try:
