@@ -20,7 +20,8 @@ from qetriage.settings import Settings
 JOBS = 50
 # The set's names for the kinds of change, where ours differ.
 KINDS = {
-    "negation-dropped": "negation-lost",
+    "negation-dropped": "negation",
+    "negation-added": "negation",
     "antonym": "opposite",
     "wrong-word": "word",
     "number-word": "number",

@@ -11,18 +11,7 @@ TAG_MARK = "\ufffc"
 
 Severity = Literal["minor", "major", "critical"]
 ErrorKind = Literal["omission", "addition", "mistranslation", "untranslated", "fluency"]
-Change = Literal[
-    "negation-lost",
-    "negation-added",
-    "opposite",
-    "modal",
-    "roles",
-    "word",
-    "name",
-    "number",
-    "omission",
-    "addition",
-]
+Change = Literal["negation", "opposite", "modal", "roles", "word", "name", "number", "omission", "addition"]
 Origin = Literal["mt", "human", "memory-match", "unknown"]
 Stage = Literal["untranslated", "translated", "unknown"]
 ReplacementKind = Literal["picked", "retranslated", "cleared"]

@@ -69,13 +69,13 @@ def test_the_manual_names_all_that_is_exported():
 
 
 @pytest.mark.download
-def test_the_default_model_flags_an_unrelated_sentence_that_no_rule_finds():
-    source = "The museum will stay closed until March because the roof has to be repaired."
+def test_the_default_model_flags_what_no_rule_finds():
+    source = "The museum will not open before March because the roof has to be repaired."
     targets = (
-        "Das Museum bleibt bis März geschlossen, weil das Dach repariert werden muss.",
+        "Das Museum öffnet nicht vor März, weil das Dach repariert werden muss.",
         "Meine Schwester spielt im März gern mit ihren Freunden Fußball im großen Park.",
+        "Das Museum öffnet vor März, weil das Dach repariert werden muss.",
     )
-    right, unrelated = qetriage.score_pairs([(source, target) for target in targets], "en-de")
-    assert not right.verdict.flagged
-    assert unrelated.verdict.flagged
-    assert unrelated.reasons[0].id.startswith("probably-")
+    right, unrelated, reversed_ = qetriage.score_pairs([(source, target) for target in targets], "en-de")
+    assert (right.verdict.flagged, unrelated.verdict.flagged) == (False, True)
+    assert reversed_.note.startswith("Check the meaning: a negation seems to be lost (“not”)")

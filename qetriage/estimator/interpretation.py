@@ -31,7 +31,7 @@ def interpret(
 ) -> Scored:
     outputs = reading.pair.astype(float)
     score = np.clip(network.RATING_CENTRE + network.RATING_SPREAD * outputs[network.RATING], 0, 100)
-    relief = calibration.short_text_relief * shortness(source)
+    relief = calibration.short_text_relief * max(np.log(SHORT_TOKENS / len(source.ids)), 0)
     bad = _on_line(calibration.bad, outputs[network.BAD]) - relief
     bad += calibration.low_risk_steepening * min(bad - LOW_RISK_LOGIT, 0)
     worthless = min(_on_line(calibration.worthless, outputs[network.WORTHLESS]) - relief, bad)
@@ -56,10 +56,6 @@ def interpret(
         return row.astype(np.float32)
 
     return Scored(estimate, features)
-
-
-def shortness(source: Tokens) -> float:
-    return max(np.log(SHORT_TOKENS / len(source.ids)), 0)
 
 
 def _on_line(line: tuple[float, float], value: float) -> float:

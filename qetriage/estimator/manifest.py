@@ -35,7 +35,7 @@ class Calibration(BaseModel):
 
 
 # A slope for each number of `combining.testimony`.
-Line = Annotated[tuple[float, ...], Field(min_length=10, max_length=10)]
+Line = Annotated[tuple[float, ...], Field(min_length=11, max_length=11)]
 
 
 class Combination(BaseModel):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from qetriage.estimator.manifest import EncoderSpec, read_manifest
 
-SHIPPED = ("labse", "minilm")
+SHIPPED = ("meaning", "labse", "minilm")  # the first is the default
 _PACKAGE = Path(__file__).parents[1]
 # The wheel has the models inside the package; a checkout has them beside it.
 _MODELS = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"

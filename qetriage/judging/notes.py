@@ -6,6 +6,9 @@ A note is one line, opens with what to do, and claims no more than we know.
 from collections.abc import Sequence
 
 from qetriage import consistency, memory
+from qetriage.checks.wording import words
+from qetriage.checks.words import fold
+from qetriage.consistency.contrasts import is_negated
 from qetriage.judging.rules import Rules
 from qetriage.segment import (
     Change,
@@ -42,8 +45,7 @@ _ACTIONS = {
     "meaning-changed": "Check the meaning",
 }
 _CHANGES: dict[Change | None, str] = {
-    "negation-lost": "a negation seems to be lost",
-    "negation-added": "a negation seems to be added",
+    "negation": "a negation seems to be lost or added",
     "opposite": "it seems to say the opposite",
     "modal": "how binding or certain it is seems to have changed",
     "roles": "two things seem to have changed places",
@@ -164,11 +166,16 @@ def with_replacement(judgement: Judgement) -> str:
 
 def _change(segment: Segment, estimate: Estimate) -> str:
     """Quotes the source, but for what only the target has."""
-    if estimate.change in ("addition", "negation-added"):
-        words = _quotes(segment.target.prose, estimate.spans)
-    else:
-        words = _quotes(segment.source.prose, estimate.omitted)
-    return _CHANGES[estimate.change] + (f" ({words})" if words else "")
+    message, is_added = _CHANGES[estimate.change], estimate.change == "addition"
+    if estimate.change == "negation":  # the model cannot tell which way, but the words often can
+        in_source, in_target = (
+            is_negated(list(map(fold, words(text.prose))), language)
+            for text, language in zip((segment.source, segment.target), segment.pair, strict=True)
+        )
+        if in_source != in_target:
+            message, is_added = f"a negation seems to be {'added' if in_target else 'lost'}", in_target
+    text, spans = (segment.target, estimate.spans) if is_added else (segment.source, estimate.omitted)
+    return message + (f" ({quotes})" if (quotes := _quotes(text.prose, spans)) else "")
 
 
 def _worthless(chance: float) -> str:

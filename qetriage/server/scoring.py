@@ -60,7 +60,7 @@ class SegmentAnswer(BaseModel):
     source: str = Field(description="As scored, without tags and placeholders.")
     target: str = Field(description="As scored, without tags and placeholders.")
     score: float | None = Field(description="Estimated rating, 0-100. Null if not scored.")
-    risk: float | None = Field(description="Chance that the rating is 50 or less. Null if not scored.")
+    risk: float | None = Field(description="Chance that the segment is bad. Null if not scored.")
     verdict: Verdict
     reasons: list[ReasonAnswer]
     spans: list[SpanAnswer] = Field(description="Doubtful words, in code points of this answer's target.")

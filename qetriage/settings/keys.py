@@ -7,6 +7,7 @@ from pydantic import Field
 
 from qetriage.asking.settings import AskingSettings
 from qetriage.engines import EngineSettings
+from qetriage.estimator import SHIPPED
 from qetriage.formats import States
 from qetriage.judging.rules import JudgeOptions, LanguagePair
 from qetriage.opinion import OpinionSettings
@@ -18,7 +19,7 @@ class Settings(JudgeOptions):
     states: States = States()
     report: ReportOptions = ReportOptions()
     done_marker: Annotated[str, Field(pattern=r"^\.?[\w.-]{1,32}$")] | None = None
-    model: Annotated[str, Field(min_length=1)] = "labse"
+    model: Annotated[str, Field(min_length=1)] = SHIPPED[0]
     encoder: Path | None = None
     annotate: bool = False
 

@@ -119,3 +119,12 @@ def test_a_version_1_folder_gives_the_scores_and_features_that_it_always_gave():
     pairs = [*PAIR, Translation("Add 5 mg of salt, then stir.", "5 mg Salz Salz zugeben")]
     assert [each.score for each in estimator.estimate(pairs)] == pytest.approx([72.45, 66.62], abs=0.3)
     assert estimator.features(pairs).sum(axis=1) == pytest.approx([93.33, 78.35], abs=0.6)
+
+
+def test_a_version_2_folder_gives_the_scores_and_features_that_it_always_gave():
+    estimator = load_estimator(str(Path(__file__).with_name("version2")), cache=False)
+    pairs = [*PAIR, Translation("Add 5 mg of salt, then stir.", "5 mg Salz Salz zugeben")]
+    estimates = estimator.estimate(pairs)
+    assert [each.score for each in estimates] == pytest.approx([65.24, 58.75], abs=0.5)
+    assert [each.change_risk for each in estimates] == pytest.approx([0.299, 0.327], abs=0.01)
+    assert estimator.features(pairs).sum(axis=1) == pytest.approx([163.19, 141.82], abs=1.2)

@@ -18,7 +18,7 @@ from tests.helpers.tiny_model import PIECES, WIDTH, RandomWeights, save_encoder,
 
 
 def line(**slopes):
-    names = ("first_score", "first_risk", "changed", *"abcdef", "intercept")
+    names = ("first_score", "first_risk", "changed", *"abcdefg", "intercept")
     return tuple(slopes.get(name, 0) for name in names)
 
 

@@ -15,7 +15,7 @@ def judged(texts, estimate):
 @pytest.mark.parametrize(
     ("words", "note"),
     [
-        ({"change": "negation-lost", "omitted": NOT}, "a negation seems to be lost (“not”)"),
+        ({"change": "negation", "omitted": NOT}, "a negation seems to be lost (“not”)"),
         ({"change": "addition", "spans": OPEN}, "something seems to be added (“Öffnen”)"),
         ({"omitted": NOT, "spans": OPEN}, "it seems to say something else (“not”). Doubtful: “Öffnen”"),
     ],
@@ -24,6 +24,18 @@ def test_the_note_says_what_changed_and_points_at_the_words(words, note):
     judgement = judged(LOST, Estimate(50, 0.9, change_risk=0.9, **words))
     assert judgement.note.startswith(f"Check the meaning: {note}")
     assert [reason.id for reason in judgement.reasons] == ["meaning-changed"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "how"),
+    [
+        (("Open the tank.", "Öffnen Sie den Tank nicht."), "added"),
+        (("Do not fill it if it is hot.", "Füllen Sie ihn, wenn er nicht heiß ist."), "lost or added"),
+    ],
+)
+def test_a_negation_is_called_lost_or_added_only_where_the_words_show_it(texts, how):
+    note = judged(texts, Estimate(50, 0.9, change_risk=0.9, change="negation")).note
+    assert note == f"Check the meaning: a negation seems to be {how}"
 
 
 def test_a_segment_that_is_bad_all_over_is_not_just_to_be_checked():

@@ -10,12 +10,7 @@ from qetriage.text.prose import UNSPACED
 
 Places = tuple[tuple[int, int], ...]
 _WORD = regex.compile(rf"(?V1)[{UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+")
-_SEEN_FROM_THE_OTHER_SIDE = {
-    "omission": "addition",
-    "addition": "omission",
-    "negation-lost": "negation-added",
-    "negation-added": "negation-lost",
-}
+_SEEN_FROM_THE_OTHER_SIDE = {"omission": "addition", "addition": "omission"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +50,6 @@ def right(source: str, target: str, weight: float = 1.0) -> Example:
 def wrong(clean: Example, target: str, kind: str) -> Example:
     """`clean` with a changed target. Only after an addition is the source known to be all rendered."""
     words = new_words(clean.target, target)
-    if kind == "negation":  # in nearly every language the negative is the longer
-        kind += "-lost" if len(target) < len(clean.target) else "-added"
     return Example(
         clean.source,
         target,

@@ -30,14 +30,18 @@ from qetriage.segment import BAD_RATING, WORTHLESS_RATING, Change, Translation
 from qetriage.system.cpu import allowed_cores
 
 # The columns of a testimony.
-FIRST_SCORE, FIRST_RISK, CHANGED, RATING, BAD, WORTHLESS, HTER, PENALTY, SHORTNESS, INTERCEPT = range(10)
+FIRST_SCORE, FIRST_RISK, CHANGED, RATING, BAD, WORTHLESS, HTER, PENALTY = range(8)
+SHORTNESS, CHANGED_IF_SHORT, INTERCEPT = range(8, 11)
 ANNOTATED_ROWS, INTERFACE_ROWS, CROSSED_GROUPS = 600, 900, 200
-NAMED_RIGHTLY, FEWEST_NAMED = 0.85, 15
+NAMED_RIGHTLY, FEWEST_NAMED = 0.83, 15
 
 # Chosen on development data; docs/measurements.md says which.
-USUALLY_CHANGED = 0.1  # of a job's segments, before they are read
-USUALLY_MAJOR = 0.1
+USUALLY_CHANGED = 0.09  # of a job's segments, before they are read
+MAJOR_SHIFT = -2.05  # the annotated sets count terms and grammar too, and have far more errors than a job
+THINNED_BY = 5  # the short made errors, to about one string in 25
+SHORT_TEXT_RELIEF = 1.4  # other programs' jargon is stranger to the model than LibreOffice's
 LOSS_BY_CHANGE = 0.3
+SCORE_RAISE = 1.5  # so that about half of all right translations can be `good`
 FIRST_DOUBTS_FROM = 0.05
 
 
@@ -63,15 +67,27 @@ def combination(witnesses: Witnesses, data: Path, packages: Path) -> Combination
     major = numbers(annotated, "mqm") <= -MAJOR_PENALTY
     examples = _made(packages)
     of_made, kinds = witnesses.on(Translation(each.source, each.target) for each in examples)
+    is_changed = np.array([each.changed for each in examples], bool)
+    # The rated sets have no short text, and the annotated ones little that is faultless.
+    sound = np.flatnonzero(~is_changed)[::3]
+    short = (of_made[:, SHORTNESS] > 0) & (~is_changed | (np.arange(len(examples)) % THINNED_BY == 0))
     changed = _curve(
-        of_made, np.array([each.changed for each in examples]), [CHANGED, SHORTNESS], USUALLY_CHANGED
+        of_made, is_changed, [CHANGED, SHORTNESS], shift=logit(USUALLY_CHANGED) - logit(is_changed.mean())
     )
     flagged = logistic(of_made @ changed) >= 1 / 3
+    of_annotated = witnesses.on_rows(annotated)
     return Combination(
         rating=_rating(of_rated, rated),
-        bad=_curve(of_rated, ratings <= BAD_RATING, [FIRST_RISK, BAD]),
+        bad=_curve(
+            *_joined((of_rated, ratings <= BAD_RATING), (of_made[short], is_changed[short])),
+            [FIRST_RISK, SHORTNESS, CHANGED_IF_SHORT],
+        ),
         worthless=_curve(of_rated, ratings <= WORTHLESS_RATING, [FIRST_RISK, WORTHLESS]),
-        major=_curve(witnesses.on_rows(annotated), major, [FIRST_RISK, PENALTY], USUALLY_MAJOR),
+        major=_curve(
+            *_joined((of_annotated, major), (of_made[sound], is_changed[sound])),
+            [FIRST_RISK, CHANGED, PENALTY, SHORTNESS],
+            MAJOR_SHIFT,
+        ),
         changed=changed,
         loss_by_change=LOSS_BY_CHANGE,
         first_doubts_from=FIRST_DOUBTS_FROM,
@@ -95,22 +111,24 @@ def _made(packages: Path) -> list[Example]:
     return [example for group in groups for example in group[:2]]
 
 
-def _curve(
-    told: np.ndarray, truth: np.ndarray, columns: list[int], usual: float | None = None
-) -> list[float]:
-    """With `usual`, for jobs in which that share is true, whatever the share among these rows."""
+def _joined(*parts: tuple[np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    told, truth = zip(*parts, strict=True)
+    return np.vstack(told), np.concatenate(truth)
+
+
+def _curve(told: np.ndarray, truth: np.ndarray, columns: list[int], shift: float = 0) -> list[float]:
     fitted = LogisticRegression().fit(told[:, columns], truth)
-    shift = 0 if usual is None else logit(usual) - logit(truth.mean())
-    return _line(columns, fitted.coef_[0], fitted.intercept_[0] + shift)
+    slopes = fitted.coef_[0] - SHORT_TEXT_RELIEF * (np.array(columns) == SHORTNESS)
+    return _line(columns, slopes, fitted.intercept_[0] + shift)
 
 
 def _rating(told: np.ndarray, rows: list[Row]) -> list[float]:
     """The blend is learnt within each language pair, since telling the pairs apart is no skill."""
-    columns, ratings = [FIRST_SCORE, RATING, PENALTY], numbers(rows, "da")
+    columns, ratings = [FIRST_SCORE, CHANGED, RATING], numbers(rows, "da")
     pairs = np.unique([row["pair"] for row in rows]) == np.array([[row["pair"]] for row in rows])
     blend = LinearRegression().fit(np.hstack([told[:, columns], pairs]), ratings).coef_[: len(columns)]
     slope, intercept = np.polyfit(told[:, columns] @ blend, ratings, 1)
-    return _line(columns, slope * blend, intercept)
+    return _line(columns, slope * blend, intercept + SCORE_RAISE)
 
 
 def _line(columns: Sequence[int], slopes: np.ndarray, intercept: float) -> list[float]:

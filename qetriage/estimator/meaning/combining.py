@@ -1,10 +1,11 @@
 """One estimate from two witnesses: the fast model's estimate, and the meaning model's reading."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
-from qetriage.estimator.interpretation import Scored, shortness, softmax, spans_of
+from qetriage.estimator.interpretation import Scored, softmax, spans_of
 from qetriage.estimator.manifest import Combination
 from qetriage.estimator.meaning import outputs
 from qetriage.estimator.meaning.reader import MeaningReading
@@ -13,6 +14,9 @@ from qetriage.reliability.counts import logit
 from qetriage.reliability.odds import logistic
 from qetriage.segment import Change, ErrorKind, Estimate, Span
 
+# Of both sides together. Labels are terser than sentences, and translated more freely.
+SHORT_SENTENCE_TOKENS, SHORT_LABEL_TOKENS = 20, 48
+_SENTENCE_END = re.compile(r"(?<!\.)[.!?。！？।؟][\"”»)]?\s*\Z")
 WORTH_POINTING_AT = 0.25
 # Beside the most doubtful token, those that come this near to it in log-odds are shown.
 NEARLY_AS_DOUBTFUL = 1.5
@@ -23,7 +27,12 @@ _ERROR_KINDS: dict[Change, ErrorKind] = {"omission": "omission", "addition": "ad
 def testimony(first: Estimate, reading: MeaningReading) -> np.ndarray:
     """What the combination's lines are drawn over. The last is for their intercepts."""
     of_first = [first.score / 100, logit(first.risk)]
-    return np.array([*of_first, *reading.pair[: outputs.KINDS.start], shortness(reading.source), 1], float)
+    is_label = not _SENTENCE_END.search(reading.source.text)
+    tokens = len(reading.source.ids) + len(reading.target.ids)
+    short = max(np.log((SHORT_LABEL_TOKENS if is_label else SHORT_SENTENCE_TOKENS) / tokens), 0)
+    # In a few words the first witness has little to go on, so the second may count for more.
+    when_short = [short, short * reading.pair[outputs.CHANGED]]
+    return np.array([*of_first, *reading.pair[: outputs.KINDS.start], *when_short, 1], float)
 
 
 def combined(first: Scored, reading: MeaningReading, combination: Combination) -> Scored:
