@@ -184,6 +184,11 @@ class Judgement:
     findings: tuple[Finding, ...] = ()
     note: str = ""  # what the translator reads; it opens with what to do
     replacement: Replacement | None = None
+    approved: bool = False  # by the client's memory, which no model may overrule
+
+    @property
+    def has_changed_meaning(self) -> bool:
+        return any(reason.id == "meaning-changed" for reason in self.reasons)
 
     @property
     def has_sure_fault(self) -> bool:

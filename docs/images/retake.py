@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from qetriage.estimator import SHIPPED
 from tests.helpers.browser import chromium
 from tests.helpers.jobs import EXAMPLE
 from tests.helpers.running_app import RunningApp
@@ -15,7 +16,7 @@ HERE = Path(__file__).parent
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="labse")
+    parser.add_argument("--model", default=SHIPPED[0])
     model = parser.parse_args().model
     with tempfile.TemporaryDirectory() as home, chromium() as browser:
         app = RunningApp(Path(home), model)

@@ -30,7 +30,7 @@ def _group(panel: str, *options: tuple[str, Any, str, str | None, str]) -> Optio
 MODEL_OPTIONS = _group(
     "Model",
     ("model", str, "--model", "NAME_OR_DIR", "meaning (the default), labse, minilm, or a folder from train."),
-    ("encoder", Path, "--encoder", "DIR", "A local copy of the model's encoder, in place of the download."),
+    ("encoder", Path, "--encoder", "DIR", "A local copy of the model's encoders, in place of the download."),
     ("workers", int, "--workers", "N", "Cores to use. By default all that are allowed."),
     ("cache", bool, "--cache/--no-cache", None, "Reuse the scores of earlier runs (the default)."),
     ("config", Path, "--config", "FILE", "Your own configuration, in place of the usual file."),

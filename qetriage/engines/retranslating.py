@@ -129,11 +129,15 @@ def _weigh(old: Judgement, new: Judgement, margin: float, misdirected: bool) -> 
 def _faults(judgement: Judgement) -> set[Reason]:
     """The sure ones, and a changed meaning however it is worded."""
     sure = {Reason(each.id, each.message) for each in judgement.findings if each.weight != "doubtful"}
-    return sure | {Reason(each.id, "") for each in judgement.reasons if each.id == "meaning-changed"}
+    return sure | {Reason("meaning-changed", "")} if judgement.has_changed_meaning else sure
 
 
 def _is_no_worse(old: Judgement, new: Judgement, scores: tuple[float, float]) -> bool:
     """No rule has a new doubt, and the model thinks about as well of it."""
     if not {each.id for each in new.findings} <= {each.id for each in old.findings}:
+        return False
+    # A meaning is not mended by slipping just under the threshold.
+    before, after = (each.estimate.change_risk if each.estimate else 0 for each in (old, new))
+    if old.has_changed_meaning and not new.has_changed_meaning and after > before / 2:
         return False
     return scores[1] >= scores[0] - (0 if new.verdict.flagged else SCORE_NOISE)

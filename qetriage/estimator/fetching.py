@@ -22,8 +22,10 @@ def published_files(spec: EncoderSpec, local: Path | None) -> Path:
             if missing := [name for name in NEEDED_FILES if not (folder / name).is_file()]:
                 raise ModelError(f"{folder}: has no {', '.join(missing)}; copy it from {_page(spec)}")
             return folder
-    fault = "not the weights that this model was trained on" if folders else f"has no {WEIGHTS_FILE}"
-    raise ModelError(f"{top}: {fault}; put {', '.join(NEEDED_FILES)} from {_page(spec)} in a folder there")
+    raise ModelError(
+        f"{top}: lacks the weights of {spec.source} that this model was trained on; "
+        f"put {', '.join(NEEDED_FILES)} from {_page(spec)} in a folder there"
+    )
 
 
 def _download(spec: EncoderSpec) -> Path:

@@ -102,7 +102,7 @@ def model_reasons(segment: Segment, estimate: Estimate, verdict: Verdict, rules:
         return [
             Reason("chosen-for-review", f"chosen for review; unlikely to be wrong ({_odds(estimate.risk)})")
         ]
-    if estimate.change_risk >= min(WORTH_A_DOUBT, rules.flag_risk):
+    if estimate.change_risk >= WORTH_A_DOUBT:
         changed = Reason("meaning-changed", _change(segment, estimate))
         is_the_cause = verdict is not Verdict.SCRATCH and estimate.change_risk >= estimate.risk
         return [changed] if is_the_cause else [first, changed]

@@ -55,7 +55,15 @@ def decide(evidence: Evidence, rules: Rules, chosen: bool | None = None) -> Judg
     note = notes.write_note(segment, verdict, estimate, findings, modelled) if verdict.flagged else ""
     reasons = (*sure, *modelled, *doubts)
     judgement = Judgement(
-        segment, verdict, estimate, reasons, without_overlaps(spans), findings, note, evidence.replacement
+        segment,
+        verdict,
+        estimate,
+        reasons,
+        without_overlaps(spans),
+        findings,
+        note,
+        evidence.replacement,
+        evidence.approved,
     )
     note = notes.with_replacement(judgement)
     return replace(judgement, note=note if verdict.flagged else notes.with_advice(note, findings))

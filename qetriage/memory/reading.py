@@ -66,10 +66,12 @@ def _pairs(table: Table) -> Sequence[tuple[str, str]]:
 def _of_labels(table: Table) -> Iterator[Unit]:
     """As `compare` writes them: in prose, without placeholders."""
     cells = (table.column(name) for name in ("source", "target", "post_edit"))
-    for pair, source, machine, edited in zip(_pairs(table), *cells, strict=True):
+    flagged = table.column("sent_for_rewriting") if table.has("sent_for_rewriting") else [""] * len(table)
+    for pair, was_flagged, source, machine, edited in zip(_pairs(table), flagged, *cells, strict=True):
         source, machine, edited = (prose.extract(cell.strip()).prose for cell in (source, machine, edited))
         replaced = machine if plain(machine) != plain(edited) else ""
-        yield Unit([Variant(pair[0], "", source), Variant(pair[1], "", edited, replaced)])
+        if replaced or was_flagged.strip() != "1":  # a flag that was passed over approves nothing
+            yield Unit([Variant(pair[0], "", source), Variant(pair[1], "", edited, replaced)])
 
 
 def _of_table(table: Table) -> Iterator[Unit]:

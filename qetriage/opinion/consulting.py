@@ -66,6 +66,8 @@ def _riskiest_first(judgements: Sequence[Judgement], everything: bool) -> list[i
     risks = {
         at: each.estimate.risk
         for at, each in enumerate(judgements)
-        if each.estimate and (everything or not (each.verdict is Verdict.GOOD or each.has_sure_fault))
+        if each.estimate
+        and not each.approved
+        and (everything or not (each.verdict is Verdict.GOOD or each.has_sure_fault))
     }
     return sorted(risks, key=lambda at: -risks[at])

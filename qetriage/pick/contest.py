@@ -11,7 +11,7 @@ from qetriage.pick.ranking import Standing, rank
 from qetriage.pick.versions import lost_a_code
 from qetriage.segment import Estimate, Judgement
 
-SOUND, SURE_FAULT, WORTHLESS = range(3)
+SOUND, CHANGED_MEANING, SURE_FAULT, WORTHLESS = range(4)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Contest:
         """A gap or a sure fault counts as a bad segment, since each needs a person."""
         if not self.comparable.any():
             return []
-        risks = np.where(self.untranslated | (self.faults > SOUND), 1.0, self.risks)
+        risks = np.where(self.untranslated | (self.faults >= SURE_FAULT), 1.0, self.risks)
         return rank(risks[self.comparable], np.nan_to_num(self.scores)[self.comparable])
 
     def _estimated(self, value: Callable[[Estimate], float]) -> np.ndarray:
@@ -76,4 +76,4 @@ def _fault(judgement: Judgement) -> int:
         return WORTHLESS
     if judgement.estimate and ("serious" in weights or lost_a_code(judgement.segment)):
         return SURE_FAULT
-    return SOUND
+    return CHANGED_MEANING if judgement.has_changed_meaning else SOUND

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from qetriage.pick.contest import SOUND, Contest
+from qetriage.pick.contest import SURE_FAULT, Contest
 from qetriage.pick.ranking import Mean, Standing
 from qetriage.section import Section
 
@@ -67,7 +67,7 @@ def _engine(name: str, standing: Standing, contest: Contest, wins: int) -> dict[
         "clearly_behind": standing.clearly_behind,
         "score": _rounded(standing.score, 1),
         "worst_tenth_score": round(standing.worst_tenth_score, 1),
-        "sure_faults": int((contest.faults[contest.comparable, standing.engine] > SOUND).sum()),
+        "sure_faults": int((contest.faults[contest.comparable, standing.engine] >= SURE_FAULT).sum()),
         "gaps": int(contest.untranslated[contest.comparable, standing.engine].sum()),
     }
 
@@ -94,7 +94,7 @@ def _candidates(names: Sequence[str], contest: Contest, row: int) -> list[dict[s
             "engine": name,
             "score": round(candidate.estimate.score, 1),
             "risk": round(candidate.estimate.risk, 4),
-            "sure_fault": bool(fault > SOUND),
+            "sure_fault": bool(fault >= SURE_FAULT),
         }
         for name, candidate, fault in zip(names, contest.rows[row], contest.faults[row], strict=True)
         if candidate and candidate.estimate

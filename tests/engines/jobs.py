@@ -27,11 +27,11 @@ def targets(data):
 
 
 def triage_with(model, scores, **flags):
-    """`scores` are by the target's prose."""
+    """`scores` are by the target's prose. One may be a whole estimate."""
 
     def estimate(translations, advance=None):
         found = [scores.get(translation.target, USUAL_SCORE) for translation in translations]
-        return [Estimate(score, risk=1 - score / 100) for score in found]
+        return [each if isinstance(each, Estimate) else Estimate(each, risk=1 - each / 100) for each in found]
 
     estimator = load_estimator(str(model), cache=False)
     estimator.estimate = estimate

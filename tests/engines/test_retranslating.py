@@ -13,7 +13,7 @@ from qetriage.asking.answers import KeptAnswers
 from qetriage.engines import EngineSettings
 from qetriage.errors import UsageError
 from qetriage.formats import open_document
-from qetriage.segment import Pair, Reason
+from qetriage.segment import Estimate, Pair, Reason
 from qetriage.settings import load_settings
 from tests.engines.jobs import dictionary, report_of, script, sent, targets, triage_with, unit, xliff
 
@@ -142,6 +142,16 @@ def test_a_changed_meaning_counts_as_a_fault(run, tmp_path, monkeypatch, changed
 
     monkeypatch.setattr("qetriage.judging.notes.model_reasons", reasons)
     command, scores = dictionary(tmp_path, {DOOR: GOOD_DOOR}), {BAD_DOOR: 50, GOOD_DOOR: score}
+    assert results(run(command, xliff(unit(DOOR, BAD_DOOR)), scores)) == {expected: 1}
+
+
+@pytest.mark.parametrize(("chance", "expected"), [(0.24, "not-better"), (0.05, "replaced")])
+def test_a_meaning_is_not_mended_by_slipping_under_the_threshold(run, tmp_path, chance, expected):
+    scores = {
+        BAD_DOOR: Estimate(70, 0.35, change_risk=0.35),
+        GOOD_DOOR: Estimate(71, chance, change_risk=chance),
+    }
+    command = dictionary(tmp_path, {DOOR: GOOD_DOOR})
     assert results(run(command, xliff(unit(DOOR, BAD_DOOR)), scores)) == {expected: 1}
 
 

@@ -66,7 +66,7 @@ def test_a_failed_download_says_why_and_a_local_folder_works(hub_model, monkeypa
 def test_other_weights_than_the_models_own_are_refused(model):
     with (model / "encoder" / "model.safetensors").open("ab") as weights:
         weights.write(b" ")
-    with pytest.raises(ModelError, match="not the weights that this model was trained on"):
+    with pytest.raises(ModelError, match="lacks the weights of encoder that this model was trained on"):
         score(model)
 
 

@@ -102,6 +102,13 @@ def test_drafts_and_our_own_flags_are_not_approved(here):
     assert judged([drafts, flagged, fuzzy], VALVE, estimate=RISKY)[0].verdict.flagged
 
 
+@pytest.mark.parametrize(("was_flagged", "is_flagged"), [("1", True), ("0", False)])
+def test_a_flag_that_was_passed_over_approves_nothing(here, was_flagged, is_flagged):
+    row = "\t".join(("1", "en-de", *FLAP, FLAP[1], "0", was_flagged))
+    returned = write(here / "labels.tsv", f"{LABELS}{row}\n")
+    assert judged([returned], FLAP, estimate=RISKY)[0].verdict.flagged == is_flagged
+
+
 def test_a_correction_outweighs_the_memory_unless_it_was_taken_back(here):
     old = write_tmx(here / "old.tmx", [FLAP])
     corrected = labels(here / "first.tsv", (*FLAP, VALVE[1]))

@@ -21,6 +21,12 @@ def server(here):
         yield server
 
 
+def test_a_target_that_the_memory_approves_is_not_sent(qetriage, server, here):
+    (here / "memory.tsv").write_text(f"source\ttarget\n{BANK}\t{WRONG_BANK}\n", encoding="utf-8")
+    assert qetriage("triage", "job.xlf", "--check", "--memory", "memory.tsv", *server.flags).code == 0
+    assert server.requests == []
+
+
 def test_triage_check_and_pick(qetriage, server, here, tiny_model):
     (here / "other.xlf").write_bytes((here / "job.xlf").read_bytes())
     assert qetriage("triage", "job.xlf", "--check").code == 0

@@ -9,6 +9,7 @@ from qetriage.formats import open_document
 from qetriage.pick import Version, merge
 from qetriage.pick.ranking import rank
 from qetriage.pick.versions import first_difference
+from qetriage.segment import Estimate
 from tests.engines.jobs import report_of, targets, triage_with, unit, xliff
 
 DOOR, LIGHT = "Close the door.", "Turn off the light."
@@ -43,6 +44,13 @@ def test_each_segment_gets_its_best_target_and_the_report_says_whose(pick, tiny_
     assert [engine["won"] for engine in report["summary"]["pick"]["engines"]] == [1, 1]
     assert triage_with(tiny_model, SCORES).run(result.data, "job.xlf").data == result.data
     assert open_document(result.data).write({}) == job(GOOD_DOOR, GOOD_LIGHT)
+
+
+def test_a_changed_meaning_never_beats_a_sound_candidate(pick):
+    scores = {BAD_DOOR: Estimate(80, 0.9, change_risk=0.9), GOOD_DOOR: 75}
+    result = pick(job(BAD_DOOR), job(BAD_DOOR), job(GOOD_DOOR), scores=scores)
+    assert targets(result.data) == [GOOD_DOOR]
+    assert [engine["sure_faults"] for engine in report_of(result)["summary"]["pick"]["engines"]] == [0, 0, 0]
 
 
 def test_the_best_of_bad_targets_is_flagged_as_usual(pick):

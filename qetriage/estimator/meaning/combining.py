@@ -16,7 +16,7 @@ from qetriage.segment import Change, ErrorKind, Estimate, Span
 
 # Of both sides together. Labels are terser than sentences, and translated more freely.
 SHORT_SENTENCE_TOKENS, SHORT_LABEL_TOKENS = 20, 48
-_SENTENCE_END = re.compile(r"(?<!\.)[.!?。！？।؟][\"”»)]?\s*\Z")
+_SENTENCE_END = re.compile(r"(?<!\.)[.!?。！？।؟۔։።][\s\"'“”‘’«»)」』）]*\Z")
 WORTH_POINTING_AT = 0.25
 # Beside the most doubtful token, those that come this near to it in log-odds are shown.
 NEARLY_AS_DOUBTFUL = 1.5
