@@ -1,3 +1,4 @@
+import gc
 import gzip
 import json
 import os
@@ -24,7 +25,10 @@ def cache(tmp_path, monkeypatch):
 
 
 def judged(memory, *units, estimate=SOUND, target="de", **flags):
-    return triage_with(estimate, memory=memory, **flags).check(xliff(*units, target=target)).judgements
+    job = triage_with(estimate, memory=memory, **flags).check(xliff(*units, target=target))
+    if sys.platform == "win32":  # close the index as the end of a run would, or it cannot be replaced
+        gc.collect()
+    return job.judgements
 
 
 def ids(judgement):
