@@ -12,6 +12,8 @@ from qetriage.segment import Pair
 from tests.engines.jobs import report_of, targets, triage_with, unit, xliff
 from tests.helpers.chat_server import KEY, completion, error, mock
 
+pytestmark = pytest.mark.slow
+
 DOOR, BAD, GOOD = "Close the door.", "Abre la ventana.", "Cierra la puerta."
 JOB = xliff(unit(DOOR, BAD))
 LONG_JOB = xliff(*(unit(f"Close the door {letter}.", BAD) for letter in "abcdefghijkl"))

@@ -12,6 +12,8 @@ from qetriage.formats import Edit, open_document
 from qetriage.segment import TAG_MARK, Verdict
 from tests.formats.jobs import FORMATS, XML_FORMATS, Row, encode_xml, flag, po
 
+pytestmark = pytest.mark.slow
+
 ENCODINGS = [
     ("UTF-8", False),
     ("UTF-8", True),

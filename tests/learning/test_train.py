@@ -16,6 +16,8 @@ from qetriage.reliability.odds import logistic
 from qetriage.segment import Estimate, Pair, Translation
 from tests.learning.made_up import damaged, write_table
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = Path(__file__).parent / "samples"
 
 
