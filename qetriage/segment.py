@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 BAD_RATING = 50
 WORTHLESS_RATING = 25
+NOTABLE_CHANGE_RISK = 0.25  # from here the model points at the words, and a note names the change
 TAG_MARK = "\ufffc"
 
 Severity = Literal["minor", "major", "critical"]

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from statistics import fmean, pstdev
 
+import numpy as np
+
 from benchmarks.data import Row, grouped, numbers
 from benchmarks.held_out import parse_spans
 from models.recipe.examples import Example, Group
@@ -20,13 +22,22 @@ TRANSLATIONS_PER_SOURCE = 6
 EXTRA_SCALES = {"en-cs": (72, 20), "en-ja": (72, 16), "km-en": (55, 24), "ps-en": (55, 22)}
 
 
+def evened_ratings(of_pair: list[Row]) -> np.ndarray:
+    """Without each rater's leniency, which no model could learn."""
+    ratings, standardised = numbers(of_pair, "da"), numbers(of_pair, "da_z")
+    return ratings.mean() + ratings.std() * (standardised - standardised.mean()) / standardised.std()
+
+
+def assumed_rating(row: Row) -> float:
+    mean, deviation = EXTRA_SCALES[row["pair"]]
+    return min(max(mean + deviation * float(row["da_z"]), 0), 100)
+
+
 def direct_assessments(rows: list[Row], chance: random.Random) -> list[Group]:
     """Machine translations, many beside their post-edit."""
     groups: list[Group] = []
     for of_pair in grouped(rows, "pair").values():
-        ratings, standardised = numbers(of_pair, "da"), numbers(of_pair, "da_z")
-        # Standardising removes each rater's leniency, which no model could learn.
-        evened = ratings.mean() + ratings.std() * (standardised - standardised.mean()) / standardised.std()
+        ratings, evened = numbers(of_pair, "da"), evened_ratings(of_pair)
         weight = min(24 / pstdev(ratings), 2) ** 1.5
         for row, rating in zip(of_pair, 0.3 * ratings + 0.7 * evened, strict=True):
             machine = Example(
@@ -51,8 +62,7 @@ def _post_edit(machine: Example, text: str) -> Example:
 def standardised_assessments(rows: list[Row]) -> list[Group]:
     groups: list[Group] = []
     for row in rows:
-        mean, deviation = EXTRA_SCALES[row["pair"]]
-        rating = min(max(mean + deviation * float(row["da_z"]), 0), 100)
+        rating = assumed_rating(row)
         hter = float(row["hter"] or "nan")
         groups.append((Example(row["source"], row["target"], rating, rated=True, hter=hter),))
     return groups

@@ -11,6 +11,7 @@ from qetriage.checks.words import fold
 from qetriage.consistency.contrasts import is_negated
 from qetriage.judging.rules import Rules
 from qetriage.segment import (
+    NOTABLE_CHANGE_RISK,
     Change,
     ErrorKind,
     Estimate,
@@ -102,7 +103,7 @@ def model_reasons(segment: Segment, estimate: Estimate, verdict: Verdict, rules:
         return [
             Reason("chosen-for-review", f"chosen for review; unlikely to be wrong ({_odds(estimate.risk)})")
         ]
-    if estimate.change_risk >= WORTH_A_DOUBT:
+    if estimate.change_risk >= NOTABLE_CHANGE_RISK:
         changed = Reason("meaning-changed", _change(segment, estimate))
         is_the_cause = verdict is not Verdict.SCRATCH and estimate.change_risk >= estimate.risk
         return [changed] if is_the_cause else [first, changed]

@@ -7,7 +7,7 @@ from statistics import fmean
 from benchmarks.data import Row, grouped, numbers
 from benchmarks.held_out import parse_spans
 from models.recipe.meaning.examples import Example, Group
-from models.recipe.rated import EDITED_ENOUGH, EXTRA_SCALES
+from models.recipe.rated import EDITED_ENOUGH, assumed_rating, evened_ratings
 
 POST_EDITS_SHARE = 0.15
 MAJOR_PENALTY = 5
@@ -17,8 +17,7 @@ MAJOR_CHANGES_MEANING = 0.75
 
 def direct_assessments(rows: list[Row], chance: random.Random) -> Iterator[Group]:
     for of_pair in grouped(rows, "pair").values():
-        ratings, standardised = numbers(of_pair, "da"), numbers(of_pair, "da_z")
-        evened = ratings.mean() + ratings.std() * (standardised - standardised.mean()) / standardised.std()
+        ratings, evened = numbers(of_pair, "da"), evened_ratings(of_pair)
         for row, rating in zip(of_pair, 0.5 * ratings + 0.5 * evened, strict=True):
             machine = _rated(row, float(rating))
             if machine.hter > EDITED_ENOUGH and row["post_edit"] and chance.random() < POST_EDITS_SHARE:
@@ -29,8 +28,7 @@ def direct_assessments(rows: list[Row], chance: random.Random) -> Iterator[Group
 
 def standardised_assessments(rows: list[Row]) -> Iterator[Group]:
     for row in rows:
-        mean, deviation = EXTRA_SCALES[row["pair"]]
-        yield (_rated(row, min(max(mean + deviation * float(row["da_z"]), 0), 100)),)
+        yield (_rated(row, assumed_rating(row)),)
 
 
 def _rated(row: Row, rating: float) -> Example:

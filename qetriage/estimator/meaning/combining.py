@@ -12,12 +12,11 @@ from qetriage.estimator.meaning.reader import MeaningReading
 from qetriage.estimator.tokens import Tokens
 from qetriage.reliability.counts import logit
 from qetriage.reliability.odds import logistic
-from qetriage.segment import Change, ErrorKind, Estimate, Span
+from qetriage.segment import NOTABLE_CHANGE_RISK, Change, ErrorKind, Estimate, Span
 
 # Of both sides together. Labels are terser than sentences, and translated more freely.
 SHORT_SENTENCE_TOKENS, SHORT_LABEL_TOKENS = 20, 48
 _SENTENCE_END = re.compile(r"(?<!\.)[.!?。！？।؟۔։።][\s\"'“”‘’«»)」』）]*\Z")
-WORTH_POINTING_AT = 0.25
 # Beside the most doubtful token, those that come this near to it in log-odds are shown.
 NEARLY_AS_DOUBTFUL = 1.5
 FAINTEST_DOUBT = -2.5
@@ -51,7 +50,7 @@ def combined(first: Scored, reading: MeaningReading, combination: Combination) -
         change_risk=round(changed, 4),
         disputed=estimate.risk > combination.first_doubts_from,
     )
-    if changed >= WORTH_POINTING_AT:
+    if changed >= NOTABLE_CHANGE_RISK:
         estimate = _with_words(estimate, reading, combination)
 
     def features() -> np.ndarray:
