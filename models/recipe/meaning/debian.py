@@ -2,18 +2,28 @@
 
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from gettext import GNUTranslations
+from io import BytesIO
 from pathlib import Path
 
 from lxml import etree
-from translate.storage import mo
 
 from benchmarks.data import Row
 from qetriage.text import languages, prose
 
 LANGUAGES = "ar cs da de el es fi fr hi hu id it ja ko nl pl pt-br ro ru sv tr uk vi zh-cn zh-tw"
-PACKAGES = ("wordnet-base", "gnome-user-docs", *(f"libreoffice-l10n-{each}" for each in LANGUAGES.split()))
-_ACCELERATOR = re.compile(r"\s*[(（][~_]\w[)）]|[~_]")
+PROGRAMS = (
+    "coreutils digikam-data evolution-common gimp-data git gnome-control-center-data gnucash-common gramps "
+    "kdenlive-data kmymoney-common krita-l10n libgtk-3-common network-manager postgresql-client-15"
+)
+PACKAGES = (
+    "wordnet-base",
+    "gnome-user-docs",
+    *PROGRAMS.split(),
+    *(f"libreoffice-l10n-{each}" for each in LANGUAGES.split()),
+)
+_ACCELERATOR = re.compile(r"\s*[(（][~_&]\w[)）]|[~_]|&(?=\w)")
 _OWN_SYNTAX = re.compile(r"[$#\\\n\t|<>]|%[A-Z]{2}")
 _PARAGRAPHS = "//*[local-name() = 'p' or local-name() = 'title' or local-name() = 'desc']"
 
@@ -31,16 +41,27 @@ def unpacked(folder: Path) -> Path:
 
 
 def interface_rows(root: Path) -> Iterator[Row]:
-    for folder in sorted((root / "usr/lib/libreoffice/program/resource").iterdir()):
+    """LibreOffice's strings."""
+    return _catalogue_rows((root / "usr/lib/libreoffice/program/resource").iterdir())
+
+
+def program_rows(root: Path) -> Iterator[Row]:
+    """The strings of `PROGRAMS`, each with a jargon of its own."""
+    folders = (root / "usr/share/locale").iterdir()
+    return _catalogue_rows(
+        each for each in folders if each.name.lower().replace("_", "-") in LANGUAGES.split()
+    )
+
+
+def _catalogue_rows(folders: Iterable[Path]) -> Iterator[Row]:
+    for folder in sorted(folders):
         found = {}
         for path in sorted(folder.rglob("*.mo")):
-            for unit in mo.mofile.parsestring(path.read_bytes()).units:
-                if (
-                    unit.source
-                    and not unit.hasplural()
-                    and not _OWN_SYNTAX.search(f"{unit.source}{unit.target}")
-                ):
-                    found[_prose(unit.source)] = _prose(unit.target)
+            # The other readers of .mo files refuse some of these. A plural's key is a tuple.
+            for key, text in vars(GNUTranslations(BytesIO(path.read_bytes())))["_catalog"].items():
+                source, target = str(key).rpartition("\x04")[2].strip(), text.strip()
+                if source and isinstance(key, str) and not _OWN_SYNTAX.search(source + target):
+                    found[_prose(source)] = _prose(target)
         yield from _rows(folder.name, found)
 
 
@@ -56,7 +77,7 @@ def help_rows(root: Path) -> Iterator[Row]:
 
 
 def _prose(text: str) -> str:
-    return prose.extract(_ACCELERATOR.sub("", str(text))).prose.strip()
+    return prose.extract(_ACCELERATOR.sub("", text)).prose.strip()
 
 
 def _paragraphs(page: Path) -> list[str]:

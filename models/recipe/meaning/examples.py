@@ -8,6 +8,7 @@ import regex
 
 from qetriage.text.prose import UNSPACED
 
+MAJOR_PENALTY = 5
 Places = tuple[tuple[int, int], ...]
 _WORD = regex.compile(rf"(?V1)[{UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+")
 _SEEN_FROM_THE_OTHER_SIDE = {"omission": "addition", "addition": "omission"}
@@ -44,10 +45,10 @@ Group = tuple[Example, ...]
 
 
 def right(source: str, target: str, weight: float = 1.0) -> Example:
-    return Example(source, target, 0, weight, source_words=(), target_words=())
+    return Example(source, target, 0, weight, source_words=(), target_words=(), penalty=0)
 
 
-def wrong(clean: Example, target: str, kind: str) -> Example:
+def wrong(clean: Example, target: str, kind: str | None, errors: int = 1) -> Example:
     """`clean` with a changed target. Only after an addition is the source known to be all rendered."""
     words = new_words(clean.target, target)
     return Example(
@@ -58,6 +59,7 @@ def wrong(clean: Example, target: str, kind: str) -> Example:
         kind=kind,
         source_words=() if kind == "addition" else None,
         target_words=() if kind == "omission" else words or None,
+        penalty=errors * MAJOR_PENALTY,
     )
 
 

@@ -13,8 +13,7 @@ from benchmarks.data import Row, numbers, read_set, segment_of
 from benchmarks.held_out import is_held_out
 from models.recipe.encoders import ENTAILMENT
 from models.recipe.meaning import debian, made
-from models.recipe.meaning.examples import Example, right
-from models.recipe.meaning.rated import MAJOR_PENALTY
+from models.recipe.meaning.examples import MAJOR_PENALTY, Example, right
 from models.recipe.meaning.wordnet import WordNet
 from models.recipe.meaning.written import written_lines
 from qetriage.checks.numbers import respell_amounts
@@ -22,6 +21,7 @@ from qetriage.estimator import load_estimator
 from qetriage.estimator.interpretation import softmax
 from qetriage.estimator.manifest import Combination
 from qetriage.estimator.meaning import outputs
+from qetriage.estimator.meaning.capitals import without_capitals
 from qetriage.estimator.meaning.combining import testimony
 from qetriage.estimator.meaning.reader import MeaningReader
 from qetriage.reliability.counts import logit
@@ -33,6 +33,7 @@ from qetriage.system.cpu import allowed_cores
 FIRST_SCORE, FIRST_RISK, CHANGED, RATING, BAD, WORTHLESS, HTER, PENALTY = range(8)
 SHORTNESS, CHANGED_IF_SHORT, INTERCEPT = range(8, 11)
 ANNOTATED_ROWS, INTERFACE_ROWS, CROSSED_GROUPS = 600, 900, 200
+READ_AT_ONCE = 200
 NAMED_RIGHTLY, FEWEST_NAMED = 0.83, 15
 
 # Chosen on development data; docs/measurements.md says which.
@@ -51,9 +52,10 @@ class Witnesses:
 
     def on(self, translations: Iterable[Translation]) -> tuple[np.ndarray, np.ndarray]:
         """A testimony for each, and the chances of the kinds of change."""
-        translations = list(translations)
+        translations = [Translation(*map(without_capitals, each)) for each in translations]
+        batches = (translations[at : at + READ_AT_ONCE] for at in range(0, len(translations), READ_AT_ONCE))
         with ThreadPoolExecutor(allowed_cores()) as pool:
-            readings = list(pool.map(self._second.read, translations))
+            readings = [reading for batch in pool.map(self._second.read, batches) for reading in batch]
         told = np.array(list(map(testimony, self._first.estimate(translations), readings)))
         return told, softmax(np.array([reading.pair[outputs.KINDS] for reading in readings]))
 
@@ -104,7 +106,7 @@ def _annotated(data: Path) -> list[Row]:
 def _made(packages: Path) -> list[Example]:
     """With interface strings, most of them right, so that short text is calibrated on short text."""
     chance = random.Random(0)
-    groups = [chance.choice(list(line.versions(chance))) for line in written_lines() if line.held_out]
+    groups = [line.versions(chance) for line in written_lines() if line.held_out]
     interface = [row for row in debian.interface_rows(packages) if is_held_out(row["source"])]
     groups += islice(made.crossed(interface, WordNet(packages / "usr/share/wordnet"), chance), CROSSED_GROUPS)
     groups += ((right(row["source"], row["target"]),) for row in chance.sample(interface, INTERFACE_ROWS))

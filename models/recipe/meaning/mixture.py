@@ -23,7 +23,8 @@ UNCHECKED = 0.7
 class Round:
     rate: float
     rated: tuple[float, ...]  # the share of each set of `_rated`, going on from where the last round stopped
-    written: float  # the share of the written errors
+    written: dict[str, float]  # the share of the lines of each folder
+    errors_at_once: int  # in a written line
     made: dict[str, int]  # groups from each kind of clean text
 
 
@@ -31,14 +32,30 @@ ROUNDS = (
     Round(
         5e-4,
         (0.1, 0.1, 0.1, 0.1, 0.1),
-        0.2,
+        {"general": 0.3},
+        1,
         {"news": 1200, "help": 800, "abstracts": 500, "crossed": 1500, "interface": 2500},
     ),
     Round(
         5e-4,
         (0.27, 0.9, 0.1, 0.07, 0.4),
-        0.4,
+        {"general": 0.6},
+        1,
         {"news": 500, "help": 300, "abstracts": 100, "crossed": 700, "interface": 2500},
+    ),
+    Round(
+        5e-4,
+        (0.33, 0, 0.5, 0.48, 0.25),
+        {"general": 0.8},
+        3,
+        {"news": 900, "help": 300, "crossed": 500, "interface": 1000},
+    ),
+    Round(
+        5e-4,
+        (0.3, 0, 0.3, 0.35, 0.25),
+        {"general": 0.15, "words": 1, "slips": 1, "subtle": 1},
+        3,
+        {"news": 700, "help": 200, "crossed": 300, "crossed programs": 1500, "programs": 7000},
     ),
 )
 
@@ -48,10 +65,15 @@ def groups_of(number: int, data: Path, packages: Path, chance: random.Random) ->
     for place, part in enumerate(_rated(data)):
         start = sum(earlier.rated[place] for earlier in ROUNDS[:number])
         groups += _stretch(part, start, start + round_.rated[place])
-    written = (group for line in written_lines() if not line.held_out for group in line.versions(chance))
-    groups += (group for group in written if chance.random() < round_.written)
-    for name, stream in _made(data, packages, chance).items():
-        groups += islice(stream, round_.made[name])
+    for folder, share in round_.written.items():
+        lines = [line for line in written_lines(folder) if not line.held_out]
+        groups += (
+            line.versions(chance, round_.errors_at_once)
+            for line in chance.sample(lines, round(share * len(lines)))
+        )
+    streams = _made(data, packages, chance)
+    for name, count in round_.made.items():
+        groups += islice(streams[name], count)
     chance.shuffle(groups)
     return groups
 
@@ -81,7 +103,7 @@ def _made(data: Path, packages: Path, chance: random.Random) -> dict[str, Iterat
             if len(row["source"]) <= LONGEST_CLEAN_SOURCE and not is_held_out(row["source"])
         ]
 
-    interface = short(debian.interface_rows(packages))
+    interface, programs = short(debian.interface_rows(packages)), short(debian.program_rows(packages))
     texts = {
         "news": short(read_set(data, "ntrex", "train")),
         "help": short(debian.help_rows(packages)),
@@ -95,8 +117,14 @@ def _made(data: Path, packages: Path, chance: random.Random) -> dict[str, Iterat
     english = English(
         wordnet, sorted({row["source"] for rows in (interface, *texts.values()) for row in rows}), chance
     )
-    clean = chance.sample(interface, len(interface))
     return {name: made.with_errors(rows, english, chance) for name, rows in texts.items()} | {
         "crossed": made.crossed(interface, wordnet, chance),
-        "interface": ((right(row["source"], row["target"], UNCHECKED),) for row in clean),
+        "interface": _clean(interface, chance),
+        "crossed programs": made.crossed(programs, wordnet, chance),
+        "programs": _clean(programs, chance),
     }
+
+
+def _clean(rows: list[Row], chance: random.Random) -> Iterator[Group]:
+    for row in chance.sample(rows, len(rows)):
+        yield (right(row["source"], row["target"], UNCHECKED),)

@@ -6,11 +6,10 @@ from statistics import fmean
 
 from benchmarks.data import Row, grouped, numbers
 from benchmarks.held_out import parse_spans
-from models.recipe.meaning.examples import Example, Group
+from models.recipe.meaning.examples import MAJOR_PENALTY, Example, Group
 from models.recipe.rated import EDITED_ENOUGH, assumed_rating, evened_ratings
 
 POST_EDITS_SHARE = 0.15
-MAJOR_PENALTY = 5
 # A major error is often one of terms or grammar, which leaves the meaning alone.
 MAJOR_CHANGES_MEANING = 0.75
 
