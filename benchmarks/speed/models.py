@@ -64,7 +64,7 @@ def break_down(translations: Sequence[Translation]) -> None:
     estimator = load_estimator(workers=1, cache=False)
     encoder, reader, seconds = estimator.load().encoder, estimator.load().reader, Counter[str]()
     apart = sum(len(encoder.tokenise(text).ids) for text in {text for pair in translations for text in pair})
-    together = sum(len(each.of_source) + len(each.of_target) - 1 for each in map(reader.read, translations))
+    together = sum(len(each.of_source) + len(each.of_target) - 1 for each in reader.read(translations))
 
     def timed(stage: str, work: Callable[..., Any]) -> Callable[..., Any]:
         def run(*arguments: Any) -> Any:

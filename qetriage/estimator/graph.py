@@ -42,6 +42,11 @@ class GraphWriter:
         self._nodes.append(helper.make_node(kind, inputs, [name], name=name, **attributes))
         return name
 
+    def split(self, parts: int, *inputs: str, axis: int = 0) -> list[str]:
+        names = [f"Split{len(self._nodes)}.{part}" for part in range(parts)]
+        self._nodes.append(helper.make_node("Split", inputs, names, name=names[0], axis=axis))
+        return names
+
     def quantise(self, rows: str) -> tuple[str, str]:
         peak = self.op("ReduceMax", self.op("Abs", rows), axes=[1], keepdims=0)
         scale = self.op("Mul", self.op("Max", peak, self.constant(1e-6)), self.constant(1 / ACTIVATION_RANGE))

@@ -13,6 +13,7 @@ from qetriage.estimator.alignment import EncodedText, align
 from qetriage.estimator.encoder import Encoder, prepared_encoder
 from qetriage.estimator.interpretation import Scored, interpret
 from qetriage.estimator.manifest import MEANING_FILE, NETWORK_FILE, EncoderSpec, Manifest
+from qetriage.estimator.meaning.capitals import without_capitals
 from qetriage.estimator.meaning.combining import combined
 from qetriage.estimator.meaning.reader import MeaningReader
 from qetriage.estimator.network import Network
@@ -45,13 +46,13 @@ class Scorer:
             self.reader = MeaningReader(meaning.encoder, files[MEANING_FILE], local_encoder(meaning.encoder))
 
     def score(self, batch: Sequence[Translation]) -> list[Scored]:
-        first = self._score_apart(batch)
         if not self._meaning:
-            return first
-        combination = self._meaning.combination
+            return self._score_apart(batch)
+        batch = [Translation(*map(without_capitals, pair)) for pair in batch]
+        first, combination = self._score_apart(batch), self._meaning.combination
         return [
-            combined(each, self.reader.read(pair), combination)
-            for each, pair in zip(first, batch, strict=True)
+            combined(each, reading, combination)
+            for each, reading in zip(first, self.reader.read(batch), strict=True)
         ]
 
     def _score_apart(self, batch: Sequence[Translation]) -> list[Scored]:

@@ -9,6 +9,8 @@ import numpy as np
 from qetriage.estimator.graph import RUNTIME_DOMAIN, GraphWriter, Weights
 from qetriage.estimator.meaning.positions import MOST_TOKENS, NORM_EPSILON, position_tables
 
+# The weights come from memory once for these, which for short pairs is a third of the time.
+PAIRS_AT_ONCE = 4
 # Each adapter, and the layers whose weights it changes.
 ADAPTED = {
     "attend": [f"attention.self.{role}_proj" for role in ("query", "key", "value")],
@@ -19,11 +21,12 @@ ADAPTED = {
 
 
 def meaning_graph(ours: Weights, layers: int, encoder: Weights, heads: int) -> bytes:
-    """Reads one pair. The same steps as `Reader.forward` in the recipe."""
+    """Reads pairs laid end to end. The same steps as `Reader.forward` in the recipe."""
     merged: dict[str, np.ndarray] = {}
     graph = GraphWriter(ChainMap(merged, dict(ours), cast(dict[str, np.ndarray], encoder)), NORM_EPSILON)
     rows = graph.norm(graph.input("words", 2), "deberta.embeddings.LayerNorm")
-    in_target, attention = graph.input("in_target", 2), _Attention(graph, heads)
+    in_target, lengths = graph.input("in_target", 2), graph.input("lengths", 1, np.int64)
+    attention = _Attention(graph, heads, lengths)
     first_adapted = min(int(name.split(".")[1]) for name in ours if name.startswith("adapters."))
     for index in range(layers):
         name = f"deberta.encoder.layer.{index}"
@@ -35,7 +38,9 @@ def meaning_graph(ours: Weights, layers: int, encoder: Weights, heads: int) -> b
         rows = graph.after_attention(
             attention.of(rows, name, position_tables(encoder, name, heads)), rows, name
         )
-    return graph.serialise(_outputs(graph, rows))
+    return graph.serialise(
+        [name for each in graph.split(PAIRS_AT_ONCE, rows, lengths) for name in _outputs(graph, each)]
+    )
 
 
 def _merged(encoder: Weights, layer: str, ours: Weights, adapters: str) -> dict[str, np.ndarray]:
@@ -50,15 +55,22 @@ def _merged(encoder: Weights, layer: str, ours: Weights, adapters: str) -> dict[
 class _Attention:
     """DeBERTa adds two terms for each pair of tokens, which depend on their distance."""
 
-    def __init__(self, graph: GraphWriter, heads: int) -> None:
-        self._graph, self._heads = graph, heads
-        tokens, most = graph.op("Shape", "words", end=1), self._numbers(MOST_TOKENS)
-        self._distances = graph.op("Sub", most, tokens), graph.op("Add", most, tokens)
-        self._square = graph.op("Concat", self._numbers(1, heads), tokens, tokens, axis=0)
-        places = graph.input("places", 2, np.int32)
-        self._places = [
-            graph.op("Tile", graph.op("Flatten", each, axis=0), self._numbers(heads, 1))
-            for each in (places, graph.op("Transpose", places))
+    def __init__(self, graph: GraphWriter, heads: int, lengths: str) -> None:
+        self._graph, self._heads, self._lengths = graph, heads, lengths
+        longest, most = graph.op("ReduceMax", lengths), self._numbers(MOST_TOKENS)
+        self._distances = graph.op("Sub", most, longest), graph.op("Add", most, longest)
+        cuts = (
+            graph.split(PAIRS_AT_ONCE, each)
+            for each in (graph.input("starts", 1, np.int64), graph.input("ends", 1, np.int64), lengths)
+        )
+        self._cuts = [
+            (
+                start,
+                end,
+                length,
+                graph.op("Concat", self._numbers(1, heads), length, self._numbers(-1), axis=0),
+            )
+            for start, end, length in zip(*cuts, strict=True)
         ]
 
     def _numbers(self, *numbers: int) -> str:
@@ -69,32 +81,47 @@ class _Attention:
         names = [f"{layer}.{part}" for part in ADAPTED["attend"]]
         projected = [graph.op("Add", graph.product(quantised, name), graph.bias(name)) for name in names]
         scale = 1 / math.sqrt(3 * tables[0].shape[1])
-        terms = map(self._by_distance, projected, [table * scale for table in tables], self._places)
-        bias = graph.op("Reshape", graph.op("Add", *terms), self._square)
-        batched = [graph.op("Unsqueeze", each, self._numbers(0)) for each in projected]
-        return graph.op(
-            "MultiHeadAttention",
-            *batched,
-            "",
-            "",
-            bias,
-            num_heads=self._heads,
-            scale=scale,
-            domain=RUNTIME_DOMAIN,
-        )
+        terms = map(self._by_distance, projected, [table * scale for table in tables])
+        vectors = [
+            graph.split(PAIRS_AT_ONCE, graph.op("Unsqueeze", each, self._numbers(0)), self._lengths, axis=1)
+            for each in projected
+        ]
+        attended = [
+            graph.op(
+                "MultiHeadAttention",
+                *of_pair,
+                "",
+                "",
+                graph.op("Add", of_queries, graph.op("Transpose", of_keys, perm=[0, 1, 3, 2])),
+                num_heads=self._heads,
+                scale=scale,
+                domain=RUNTIME_DOMAIN,
+            )
+            for *of_pair, of_queries, of_keys in zip(*vectors, *terms, strict=True)
+        ]
+        return graph.op("Concat", *attended, axis=1)
 
-    def _by_distance(self, vectors: str, table: np.ndarray, places: str) -> str:
+    def _by_distance(self, vectors: str, table: np.ndarray) -> list[str]:
+        """For each pair, its tokens' scores for each other."""
         graph, numbers = self._graph, self._numbers
         by_head = graph.op("Reshape", vectors, numbers(0, self._heads, -1))
         near = graph.op("Slice", graph.constant(table.mT), *self._distances, numbers(1))
         wide = graph.op("FusedMatMul", by_head, near, transBatchA=1, transB=1, domain=RUNTIME_DOMAIN)
-        return graph.op("GatherElements", graph.op("Flatten", wide), places, axis=1)
+        flat, squares = graph.op("Flatten", wide), []
+        for start, end, length, shape in self._cuts:
+            sheared = graph.op("Reshape", graph.op("Slice", flat, start, end, numbers(1)), shape)
+            squares.append(graph.op("Slice", sheared, numbers(0), length, numbers(3)))
+        return squares
 
 
-def places_by_distance(tokens: int) -> np.ndarray:
-    """For each two tokens, where their score stands in a flattened (tokens, distances) array."""
-    own, other = np.ogrid[:tokens, :tokens]
-    return (own * 2 * tokens + other - own + tokens - 1).astype(np.int32)
+def layout(sizes: np.ndarray) -> dict[str, np.ndarray]:
+    """Where each pair's scores by distance lie. The longest pair must come last.
+
+    Read again in rows that are one shorter, each row moves by one, and distances become places.
+    """
+    lengths, longest = sizes.astype(np.int64), sizes[-1]
+    starts = (lengths.cumsum() - lengths) * 2 * longest + longest - 1
+    return {"lengths": lengths, "starts": starts, "ends": starts + lengths * (2 * longest - 1)}
 
 
 def _outputs(graph: GraphWriter, rows: str) -> list[str]:

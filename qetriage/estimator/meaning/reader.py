@@ -1,8 +1,10 @@
-"""Runs the meaning model on one pair at a time, so that nothing depends on a batch."""
+"""Runs the meaning model. Pairs share its matrix products, but none depends on the others."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate, islice
 from pathlib import Path
 
 import numpy as np
@@ -14,16 +16,15 @@ from qetriage.estimator.encoder import open_session
 from qetriage.estimator.encoder_files import GRAPH_FILE
 from qetriage.estimator.graph import Weights
 from qetriage.estimator.manifest import MEANING_FILE, EncoderSpec
-from qetriage.estimator.meaning.cutting import halves
-from qetriage.estimator.meaning.graph import meaning_graph, places_by_distance
-from qetriage.estimator.meaning.outputs import CHANGED
+from qetriage.estimator.meaning.cutting import Piece, pieces
+from qetriage.estimator.meaning.graph import PAIRS_AT_ONCE, layout, meaning_graph
+from qetriage.estimator.meaning.outputs import CHANGED, PENALTY
 from qetriage.estimator.tokens import Tokens
 from qetriage.estimator.vocabulary import Vocabulary
 from qetriage.segment import Translation
 from qetriage.system.paths import cache_folder
 
-BUILD_VERSION = 1
-TOKENS_AT_ONCE = 256
+BUILD_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,20 +50,36 @@ class MeaningReader:
                 spec, local_encoder, folder, partial(meaning_graph, _loaded(weights), max(spec.layers))
             )
         self._vocabulary, self._session = Vocabulary(folder), open_session(folder / GRAPH_FILE)
+        (self._nothing,) = pieces(Translation("", ""), self._vocabulary.tokenise)
 
-    def read(self, translation: Translation) -> MeaningReading:
-        source, target = map(self._vocabulary.tokenise, translation)
-        if len(source.ids) + len(target.ids) > TOKENS_AT_ONCE:
-            return _joined(*map(self.read, halves(translation)))
-        ids, split = np.concatenate([source.ids, target.ids[1:]]), len(source.ids)
-        in_target = (np.arange(len(ids))[:, None] >= split).astype(np.float32)
+    def read(self, translations: Sequence[Translation]) -> list[MeaningReading]:
+        cut = [pieces(translation, self._vocabulary.tokenise) for translation in translations]
+        every = [piece for of_pair in cut for piece in of_pair]
+        order = sorted(range(len(every)), key=lambda place: sum(len(side.ids) for side in every[place]))
+        readings: dict[int, MeaningReading] = {}
+        for start in range(0, len(order), PAIRS_AT_ONCE):
+            places = order[start : start + PAIRS_AT_ONCE]
+            readings.update(zip(places, self._read([every[place] for place in places]), strict=True))
+        in_order = (readings[place] for place in range(len(every)))
+        return [_joined(list(islice(in_order, len(of_pair)))) for of_pair in cut]
+
+    def _read(self, batch: list[Piece]) -> list[MeaningReading]:
+        filled = [self._nothing] * (PAIRS_AT_ONCE - len(batch)) + batch
+        sides = [ids for source, target in filled for ids in (source.ids, target.ids[1:])]
+        sizes = np.array(list(map(len, sides)))
         inputs = {
-            "words": self._vocabulary.embed(ids),
-            "in_target": in_target,
-            "places": places_by_distance(len(ids)),
+            "words": self._vocabulary.embed(np.concatenate(sides)),
+            "in_target": np.repeat(np.array([[0], [1]] * PAIRS_AT_ONCE, np.float32), sizes, axis=0),
         }
-        (pair,), (of_tokens,), (summary,) = self._session.run(None, inputs)
-        return MeaningReading(pair, summary, source, target, of_tokens[:split], of_tokens[split - 1 :])
+        results = iter(self._session.run(None, inputs | layout(sizes[::2] + sizes[1::2])))
+        readings = []
+        for source, target in filled:
+            (pair,), (of_tokens,), (summary,) = islice(results, 3)
+            split = len(source.ids)
+            readings.append(
+                MeaningReading(pair, summary, source, target, of_tokens[:split], of_tokens[split - 1 :])
+            )
+        return readings[-len(batch) :]
 
 
 def _loaded(weights: bytes) -> Weights:
@@ -72,23 +89,30 @@ def _loaded(weights: bytes) -> Weights:
         raise ModelError(f"{MEANING_FILE} is damaged ({error}); copy the model's folder again") from error
 
 
-def _joined(first: MeaningReading, second: MeaningReading) -> MeaningReading:
-    """The more doubtful half speaks for the whole, with the words of both."""
-    worse = max(first, second, key=lambda half: half.pair[CHANGED])
+def _joined(parts: Sequence[MeaningReading]) -> MeaningReading:
+    """The most doubtful piece speaks for the whole, but a change or an error in any of them counts."""
+    worst = max(parts, key=lambda part: part.pair[CHANGED])
+    if len(parts) == 1:
+        return worst
+    pair, of_parts = worst.pair.copy(), np.array([part.pair for part in parts])
+    pair[CHANGED] = np.logaddexp.reduce(of_parts[:, CHANGED])
+    pair[PENALTY] = np.log1p(np.expm1(of_parts[:, PENALTY]).clip(0).sum())
     return MeaningReading(
-        worse.pair,
-        worse.summary,
-        _joined_tokens(first.source, second.source),
-        _joined_tokens(first.target, second.target),
-        _without_seam(first.of_source, second.of_source),
-        _without_seam(first.of_target, second.of_target),
+        pair,
+        worst.summary,
+        _joined_tokens([part.source for part in parts]),
+        _joined_tokens([part.target for part in parts]),
+        _without_seams([part.of_source for part in parts]),
+        _without_seams([part.of_target for part in parts]),
     )
 
 
-def _joined_tokens(first: Tokens, second: Tokens) -> Tokens:
-    offsets = _without_seam(first.offsets, second.offsets + len(first.text))
-    return Tokens(first.text + second.text, _without_seam(first.ids, second.ids), offsets)
+def _joined_tokens(parts: Sequence[Tokens]) -> Tokens:
+    starts = accumulate((len(part.text) for part in parts), initial=0)
+    offsets = _without_seams([part.offsets + start for part, start in zip(parts, starts, strict=False)])
+    return Tokens("".join(part.text for part in parts), _without_seams([part.ids for part in parts]), offsets)
 
 
-def _without_seam(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return np.concatenate([first[:-1], second[1:]])
+def _without_seams(parts: Sequence[np.ndarray]) -> np.ndarray:
+    """Each part begins and ends with a token that stands for no text."""
+    return np.concatenate([parts[0][:1], *(part[1:-1] for part in parts), parts[-1][-1:]])

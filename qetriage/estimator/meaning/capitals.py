@@ -1,0 +1,18 @@
+"""Warnings and headings are often in capitals, which the encoders read as scraps of unknown words."""
+
+import regex
+
+# Shorter runs are mostly abbreviations, which are known as they stand.
+FEWEST_CAPITALS = 5
+_RUN = regex.compile(r"(?<!\p{Cased})\p{Lu}(?:\P{L}{0,3}+\p{Lu}(?!\p{Ll}))++")
+
+
+def without_capitals(text: str) -> str:
+    """Every character keeps its place."""
+    return _RUN.sub(lambda run: _lowered(run[0]), text)
+
+
+def _lowered(run: str) -> str:
+    if sum(map(str.isupper, run)) < FEWEST_CAPITALS:
+        return run
+    return run[0] + "".join(each.lower()[0] for each in run[1:])
