@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from qetriage.checks import numbers
 from qetriage.checks.running import worst_first
 from qetriage.judging import notes
 from qetriage.judging.evidence import Evidence
@@ -15,6 +16,8 @@ from qetriage.text import languages
 
 # Bounds for the cases in which a rule knows more than the model does.
 WORTHLESS = Estimate(score=10, risk=0.95, worthless_risk=0.9)
+# Raters found six in ten of such segments bad.
+CHANGED_AMOUNT = Estimate(score=60, risk=0.6)
 RIGHT_COPY = Estimate(score=90, risk=0.02, worthless_risk=0.0)
 # Not enough for `good`: one changed word may be a spelling, or a lost "not".
 ADAPTED_COPY = Estimate(score=70, risk=0.1, worthless_risk=0.0)
@@ -26,7 +29,7 @@ _SEVERITIES = ("minor", "major", "critical")
 def decide(evidence: Evidence, rules: Rules, chosen: bool | None = None) -> Judgement:
     """`chosen` says whether a budget picked the segment, and then stands in for the threshold of risk."""
     segment, estimate = evidence.segment, bounded_estimate(evidence)
-    if estimate is None:
+    if estimate is None or evidence.estimate is None:
         return _by_rules_alone(evidence)
     findings = tuple(worst_first(evidence.findings))
     worst = findings[0].weight if findings else None
@@ -45,7 +48,7 @@ def decide(evidence: Evidence, rules: Rules, chosen: bool | None = None) -> Judg
     else:
         verdict = Verdict.POST_EDIT
 
-    by_model = risky and worst != "worthless"
+    by_model = risky and worst != "worthless" and estimate.risk <= evidence.estimate.risk
     modelled = notes.model_reasons(segment, estimate, verdict, rules) if by_model else []
     sure = [Reason(finding.id, finding.message) for finding in findings if finding.weight != "doubtful"]
     doubts = [Reason(finding.id, finding.message) for finding in findings if finding.weight == "doubtful"]
@@ -78,7 +81,8 @@ def bounded_estimate(evidence: Evidence) -> Estimate | None:
     if "worthless" in weights:
         return _at_most(estimate, WORTHLESS)
     if "serious" in weights:
-        return estimate
+        amounts = any(each.weight == "serious" and each.id in numbers.IDS for each in evidence.findings)
+        return _at_most(estimate, CHANGED_AMOUNT) if amounts and estimate.change_risk else estimate
     if evidence.approved:
         return replace(_at_least(estimate, RIGHT_COPY), score=estimate.score)
     # The model may take a copy for bad, which is untrue where there is little or nothing to translate.

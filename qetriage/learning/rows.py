@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from qetriage.checks.numbers import respell_amounts
 from qetriage.errors import InputError
 from qetriage.estimator.estimating import ModelEstimator
 from qetriage.learning.labels import RATINGS, named
-from qetriage.segment import Pair, Translation
+from qetriage.segment import Pair, Segment, Text, Translation
 from qetriage.tables import Table, read_table
 from qetriage.text import prose
 
@@ -58,6 +59,10 @@ class Rows:
     @property
     def translations(self) -> list[Translation]:
         return [Translation(row.source, row.target) for row in self.items]
+
+    def as_read_by(self, estimator: ModelEstimator) -> "Rows":
+        """With right conversions hidden, as in triage. A post-edit seldom changes them."""
+        return replace(self, items=list(map(_respelled, self.items))) if estimator.reads_meaning else self
 
     def column(self, name: str) -> np.ndarray:
         return np.array([row.numbers[name] for row in self.items])
@@ -135,6 +140,13 @@ def _sent_for_rewriting(table: Table) -> list[bool]:
     return (
         [sent == 1 for sent in table.numbers(SENT_COLUMN)] if table.has(SENT_COLUMN) else [False] * len(table)
     )
+
+
+def _respelled(row: Row) -> Row:
+    if not row.pair:
+        return row
+    source, target = (Text(text, text) for text in (row.source, row.target))
+    return replace(row, source=respell_amounts(Segment("", row.pair, source, target)).source)
 
 
 def _numbers(table: Table, name: str) -> list[float]:

@@ -1,13 +1,17 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from qetriage.errors import ModelError
 from qetriage.estimator import load_estimator
-from qetriage.estimator.meaning.cutting import halves
+from qetriage.estimator.meaning.cutting import pieces
 from qetriage.estimator.meaning.outputs import CHANGES
+from qetriage.estimator.tokens import Tokens
+from qetriage.reliability.counts import logit
 from qetriage.segment import Translation
 from tests.helpers.tiny_meaning import line, write_tiny_meaning_model
 
@@ -61,7 +65,7 @@ def test_odd_text_gets_an_estimate_in_range(model, pair):
 def test_a_long_segment_is_read_to_its_end(tmp_path):
     folder = write_tiny_meaning_model(tmp_path / "m")
     pair = Translation("This is one more sentence. " * 60, "Dies ist noch ein Satz. " * 60 + "Ende")
-    reading = load_estimator(str(folder)).load().reader.read(pair)
+    (reading,) = load_estimator(str(folder)).load().reader.read([pair])
     for text, tokens, logits in zip(
         pair, (reading.source, reading.target), (reading.of_source, reading.of_target), strict=True
     ):
@@ -69,14 +73,61 @@ def test_a_long_segment_is_read_to_its_end(tmp_path):
         assert "".join(text[start:end] for start, end in tokens.offsets) == text.replace(" ", "")
 
 
-def test_a_long_pair_is_cut_after_the_same_sentence():
-    first, second = halves(
-        Translation(
-            "Stop. Open the lid of the tank. Wait a bit. Go on.", "停止。打开水箱盖。请稍等片刻。继续。"
-        )
+def cut(source, target):
+    """At a token for each character."""
+    found = pieces(Translation(source, target), lambda text: Tokens(text, np.zeros(len(text)), None))
+    return [(source.text, target.text) for source, target in found]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        [
+            ("Stop the engine and open the lid of the tank. ", "关闭发动机并打开水箱盖。"),
+            ("Then wait until the water has cooled.", "然后等待水冷却。"),
+        ],
+        [
+            ('He said: "It is late now." ', "Er sagte: „Es ist nun spät“. "),
+            ("Dr. Roe comes on May 3.", "Dr. Roe kommt am 3. Mai."),
+        ],
+    ],
+)
+def test_a_paragraph_is_cut_after_the_same_sentence(sentences):
+    assert cut(*map("".join, zip(*sentences, strict=True))) == sentences
+
+
+def test_a_paragraph_whose_sentences_do_not_match_is_read_whole():
+    pair = (
+        "Stop the engine first. Open the lid slowly. Wait an hour.",
+        "Motor abstellen und Deckel langsam öffnen. Eine Stunde warten.",
     )
-    assert first == ("Stop. Open the lid of the tank. Wait a bit. ", "停止。打开水箱盖。请稍等片刻。")
-    assert second == ("Go on.", "继续。")
+    assert cut(*pair) == [pair]
+
+
+def test_a_doubt_in_each_sentence_adds_up(tmp_path):
+    folder = write_tiny_meaning_model(tmp_path / "m", changed=line(changed=1, intercept=-3))
+    sentence = (
+        "Thus the " + "very " * 30 + "long day ends. ",
+        "Also endet der " + "sehr " * 30 + "lange Abend. ",
+    )
+    once, twice = estimates(folder, [Translation(*(side * times for side in sentence)) for times in (1, 2)])
+    assert logit(twice.change_risk) - logit(once.change_risk) == pytest.approx(np.log(2), abs=0.02)
+
+
+def test_text_in_capitals_is_scored_as_ordinary_text(model):
+    plain = Translation("Do not immerse it in water.", "Не погружайте его в воду.")
+    short = [Translation(f"Plug in the {name} cable.", "Kabel anschließen.") for name in ("USB", "Usb")]
+    loud, quiet, *abbreviations = estimates(model, [Translation(*map(str.upper, plain)), plain, *short])
+    assert loud == quiet
+    assert abbreviations[0] != abbreviations[1]
+
+
+def test_a_changed_amount_counts_as_bad_without_blaming_the_model(qetriage, tmp_path):
+    folder = write_tiny_meaning_model(tmp_path / "m", bad=line(intercept=-6))
+    Path("rows.tsv").write_text("pair\tsource\ttarget\nen-de\tTake 5 mg a day.\tNehmen Sie 50 mg am Tag.\n")
+    result = qetriage("score", "rows.tsv", "--model", folder).json
+    assert result["risk"] > 0.5
+    assert [reason["id"] for reason in result["reasons"]] == ["number-changed"]
 
 
 def test_a_changed_meaning_flags_what_the_first_witness_passes(qetriage, tmp_path):
@@ -155,3 +206,21 @@ def test_a_right_conversion_is_no_evidence_against_a_segment(qetriage, tmp_path)
     converted, same, wrong = map(json.loads, lines)
     assert converted["score"] == same["score"] != wrong["score"]
     assert converted["omitted"][-1]["end"] == same["omitted"][-1]["end"] + len("5 miles") - len("8 km")
+
+
+def test_evaluate_reads_conversions_as_triage_does(qetriage, model):
+    def figures(miles):
+        rows = (
+            f"en-de\tWalk {miles(n)} more.\tGehen Sie {n * 8.05:.0f} km weiter.\t{n * 7 % 100}\n"
+            for n in range(1, 31)
+        )
+        Path("rated.tsv").write_text("pair\tsource\ttarget\tda\n" + "".join(rows))
+        result = qetriage("evaluate", "rated.tsv", "--label", "da", "--model", model)
+        assert result.code == 0
+        return re.search(r"MAE\s+(\S+)", result.out)[1]
+
+    assert (
+        figures(lambda n: f"{n * 5} miles")
+        == figures(lambda n: f"{n * 8.05:.0f} km")
+        != figures(lambda n: "far")
+    )

@@ -89,7 +89,7 @@ def _with_post_edits(rows: Rows) -> tuple[list[Translation], Callable[[Sequence[
 
 
 def from_estimator(rows: Rows, estimator: ModelEstimator, label: Label, progress: Progress) -> Predictions:
-    translations, of_post_edits = _with_post_edits(rows)
+    translations, of_post_edits = _with_post_edits(rows.as_read_by(estimator))
     estimates = estimator.estimate(translations, progress(len(translations)))
     values = [each.score if each.predicted is None else each.predicted for each in estimates]
     predictions = Predictions(

@@ -67,7 +67,7 @@ def train(request: TrainingRequest, settings: Settings, progress: Progress) -> F
     estimator = estimator_for(settings)
     rows = rows.covered_by(estimator)
     check_learnable(rows, request.label.name)
-    features = estimator.features(rows.translations, progress(len(rows)))
+    features = estimator.features(rows.as_read_by(estimator).translations, progress(len(rows)))
     training = fit(rows, features, request.label.describe(rows.labels), estimator.name)
     mode = mode_of(*request.tables)
     write_model(request.out, lambda folder: _fill(folder, estimator, training.head), training.figures, mode)
