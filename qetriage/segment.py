@@ -157,6 +157,7 @@ class Finding:
     message: str
     weight: Literal["doubtful", "serious", "worthless"]
     spans: tuple[Span, ...] = ()
+    is_quiet: bool = False  # for the report alone, though others of its id are written as a note
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,50 +1,48 @@
-"""Real documents in human translation, as jobs. Half of each set was kept out of all tuning."""
+"""Real documents and catalogues in human translation, as jobs."""
 
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import django
-
 from benchmarks.data import grouped, read_set, segment_of
 from qetriage.formats import open_document
 from qetriage.segment import Pair, Segment
-from qetriage.text import languages, prose
+from qetriage.text import keys, languages, prose
 
 Job = list[Segment]
 
-JOB_SIZE = 150
-NEWS_PAIRS = ("en-de", "en-fr", "en-es", "en-ru", "en-zh", "en-ja", "en-it", "en-nl")
-LOCALES = ("de", "fr", "es", "it", "nl", "pt", "ru", "ja")
-DEVELOPED_ON = ("conf", "auth", "humanize", "sessions", "sites")
+TUNED_ON = 150  # segments of each half of a language pair's documents
+JOB_SIZE = 400
+NEWS_PAIRS = ("en-de", "en-fr", "en-es", "en-ru", "en-zh", "en-ja", "en-it", "en-nl", "en-pt")
 
 
 def documents(data: Path, name: str, develop: bool) -> Iterator[Job]:
-    """One job for each language pair, of whole documents."""
+    """One job for each language pair, of whole documents: those that were tuned on, or others."""
     rows = [row for row in read_set(data, name) if row.get("system", "ref").startswith("ref")]
     for (pair,), of_pair in grouped(rows, "pair").items():
         if name == "ntrex" and pair not in NEWS_PAIRS:
             continue
-        job: Job = []
+        halves: tuple[Job, Job] = ([], [])
+        others: Job = []
         by_document = grouped(of_pair, "doc")
         for key in sorted(by_document, key=lambda key: zlib.crc32(f"{key}{pair}".encode())):
-            if (zlib.crc32(key[0].encode()) % 2 == 0) == develop and len(job) < JOB_SIZE:
-                first = by_document[key][0].get("system")
-                job += [segment_of(row) for row in by_document[key] if row.get("system") == first]
-        if job:
+            half, first = halves[zlib.crc32(key[0].encode()) % 2], by_document[key][0].get("system")
+            segments = [segment_of(row) for row in by_document[key] if row.get("system") == first]
+            if len(half) < TUNED_ON:
+                half += segments
+            elif len(others) < JOB_SIZE:
+                others += segments
+        if job := halves[0] + halves[1] if develop else others:
             yield job
 
 
-def catalogues(develop: bool) -> Iterator[Job]:
-    """One job for each language, of Django's catalogues."""
-    for locale in LOCALES:
-        pair, job = Pair("en", languages.normalise(locale)), []
-        for path in sorted(Path(django.__file__).parent.glob(f"**/locale/{locale}/LC_MESSAGES/*.po")):
-            if (path.parts[-5] in DEVELOPED_ON) == develop:
-                segments = open_document(path.read_bytes(), pair).segments
-                job += [prose.in_syntax(segment) for segment in segments if segment.target.raw]
-        yield job
+def catalogues(folder: Path) -> Iterator[Job]:
+    """Each `NAME.LANGUAGE.po` is a job. It may hold several catalogues, one after another."""
+    for path in sorted(folder.glob("*.po")):
+        pair = Pair("en", languages.normalise(path.suffixes[-2][1:]))
+        segments = map(prose.in_syntax, open_document(path.read_bytes(), pair).segments)
+        yield [each for each in segments if each.target.raw and not keys.is_credits(each)]
 
 
 def reworded(segment: Segment, *, source: str = "", target: str = "") -> Segment:

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 
 import regex
 
-from qetriage.checks.findings import finding, from_raw, word_at
+from qetriage.checks.findings import counterpart, finding, from_raw, word_at
 from qetriage.checks.options import CheckOptions
 from qetriage.segment import Finding, Segment
 from qetriage.text import languages
 
 IDS = ("unpaired", "doubled-word", "double-space", "end-punctuation")
 
-_BRACKETS = (("(（", ")）"), ("[［", "]］"), ("「", "」"), ("『", "』"), ("【", "】"), ("《", "》"))
+_BRACKETS = (("(（", ")）"), ("[［", "]］"), ("【", "】"), ("《", "》"))
 # Languages differ on which of these opens, and a quote may open with one kind and close with another.
-_QUOTE = re.compile('["“”„«»＂]')
-_INCHES = re.compile('(?<=[0-9])["”]|(?<=[א-ת])"(?=[א-ת])')
+_QUOTE = re.compile('(?<![א-ת])"|"(?![א-ת])|[“”„«»＂「」『』]')
+_SINGLE_QUOTE = re.compile(r"(?<!\w)['‘’]|['’](?!\w)")
+_INCHES = re.compile('[0-9]["”]')
 _LIST_MARK = re.compile(r"(?<![^\s,;:])(?:\w|[0-9]{2}|[ivx]{2,3})[)）]|[:;]-?[()]")
-_DOUBLED = regex.compile(r"(?i)(?<![\w'’-])(\p{L}[\p{L}\p{M}]{1,40}+) \1(?![\w'’-])")
+_DOUBLED = regex.compile(r"(?i)(?<![\w'’-])(\p{L}[\p{L}\p{M}]{1,40}+) (\1)(?![\w'’-])")
 _MAY_DOUBLE = {
     "de": "die der das den dem sie",
     "en": "had that",
@@ -50,7 +51,7 @@ _REDUPLICATING = {
 _DOUBLE_SPACE = re.compile(r"(?<=\S) {2,}(?=\S)")
 _CLOSERS = " \t\r\n\u00a0\u202f\u200e\u200f\"'“”‘’«»‹›)）]」』"
 _SOURCE_END = re.compile(
-    r"(?<!\b[A-Za-z])(?<!\betc)(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.$|[!?:…。！？：।؟]$"
+    r"(?<![\s.][A-Za-z])(?<!^[A-Za-z])(?<!\betc)(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.$|[!?:…。！？：।؟]$"
 )
 _NO_FULL_STOP = {"th", "lo"}
 
@@ -58,8 +59,13 @@ _NO_FULL_STOP = {"th", "lo"}
 def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
     source, target = segment.source, segment.target
     language = languages.primary(segment.pair.target)
-    if (at := _unpaired(target.prose)) is not None and not _is_open(source.prose):
+    if (at := _unpaired(target.prose, source.prose)) is not None:
         yield finding("unpaired", f"{target.prose[at]} has no partner", "doubtful", (at, at + 1))
+    elif lone := _lost_quote(source.prose, target.prose):
+        place = counterpart(source, lone.start(), target)
+        yield finding(
+            "unpaired", f"the source’s {lone[0]} is lost, and has its partner elsewhere", "doubtful", place
+        )
     if (
         language not in _REDUPLICATING
         and (twice := _doubled(target.raw, language))
@@ -78,12 +84,26 @@ def check(segment: Segment, options: CheckOptions) -> Iterator[Finding]:
         )
 
 
-def _is_open(text: str) -> bool:
-    """A quotation or an aside may run on into the next segment."""
-    return _unpaired(text) is not None or text.count("‘") > text.count("’")
+def _unpaired(target: str, source: str) -> int | None:
+    """A quotation or an aside may run on into the next segment, and then does so in the source too."""
+    if (at := _lone_bracket(target)) is not None and _lone_bracket(source) is None:
+        return at
+    quotes = [mark.start() for mark in _QUOTE.finditer(target)]
+    runs_on = len(_QUOTE.findall(source)) % 2 or len(_SINGLE_QUOTE.findall(source)) % 2
+    may_be_inches = _INCHES.search(target) and not _QUOTE.search(source)
+    return quotes[-1] if len(quotes) % 2 and not runs_on and not may_be_inches else None
 
 
-def _unpaired(text: str) -> int | None:
+def _lost_quote(source: str, target: str) -> re.Match[str] | None:
+    is_lone = len(_QUOTE.findall(source)) == 1 and not _INCHES.search(source)
+    return (
+        _QUOTE.search(source)
+        if is_lone and not (_QUOTE.search(target) or _SINGLE_QUOTE.search(target))
+        else None
+    )
+
+
+def _lone_bracket(text: str) -> int | None:
     for opening, closing in _BRACKETS:
         opened = []
         for mark in re.finditer(f"[{re.escape(opening + closing)}]", text):
@@ -96,9 +116,6 @@ def _unpaired(text: str) -> int | None:
                 return at
         if opened and not _ends_list_mark(text, opened[0]):
             return opened[0]
-    quotes = [mark.start() for mark in _QUOTE.finditer(text)]
-    if len(quotes) % 2 and not any(_INCHES.match(text, at) for at in quotes):
-        return quotes[-1]
     return None
 
 
@@ -109,4 +126,6 @@ def _ends_list_mark(text: str, at: int) -> bool:
 
 def _doubled(text: str, language: str) -> "regex.Match[str] | None":
     allowed = _MAY_DOUBLE.get(language, "").split()
-    return next((twice for twice in _DOUBLED.finditer(text) if twice[1].lower() not in allowed), None)
+    # A capital on the second alone starts a name.
+    doubled = (each for each in _DOUBLED.finditer(text) if not (each[1].islower() and each[2].istitle()))
+    return next((twice for twice in doubled if twice[1].lower() not in allowed), None)

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from qetriage.checks.wording import words
-from qetriage.consistency.lines import Found, Line, Lines, elsewhere
+from qetriage.consistency.lines import Found, Line, Lines, Standing, elsewhere
 from qetriage.estimator.protocol import Estimator
 from qetriage.segment import Finding, Span
 from qetriage.text import languages
@@ -45,9 +45,9 @@ _FORMS = {
         _Form(
             "du",
             "du dich dir dein deine[mnrs]?",
-            r"(?!bitte|alle|heute|gerade|ohne|sowie|keine)\w{3,}e(?=\s(?:die|den|das|eine?n?)\s) "
+            r"(?!bitte|konnte|alle|heute|gerade|ohne|sowie|keine)\w{3,}e(?=\s(?:die|den|das|eine?n?)\s) "
             r"klicke?(?=\s) tippe wähle gib öffne schließe drücke prüfe versuche verwende nutze melde "
-            "lies nimm achte beachte speichere entferne kontaktiere warte gehe lass",
+            r"lies nimm achte beachte speichere entferne kontaktiere warte gehe(?!\szu) lass",
         ),
         _Form("Sie", r"(?<=[\w,]\s)(?:Sie|Ihnen|Ihre[mnrs]?|Ihr)", if_you="Sie Ihnen Ihre[mnrs]? Ihr"),
     ),
@@ -57,6 +57,7 @@ _FORMS = {
             r"tu toi te t(?=['’]) ta tes (?<!le\s)(?<!un\s)(?<!du\s)(?<!ce\s)(?<!on\s)(?<!au\s)(?<!de\s)ton",
             "clique choisis saisis sélectionne appuie essaie réessaie vérifie ouvre ferme utilise ajoute "
             "fais enregistre retire nettoie remplace branche attends mets lis éteins allume supprime",
+            "ton",
         ),
         _Form(
             "vous", r"(?<!rendez-)vous votre vos vôtres? veuillez", r"(?!assez|chez|rendez-)\w{2,}ez faites"
@@ -115,18 +116,20 @@ _FORMS = {
 _OPENING = r"(?:^\W*|[.!?:]\s+|\b(?i:bitte|por favor|per favore|пожалуйста),?\s)"
 # "Cierre de sesión" is a noun, and "Asegúrese de" is not.
 _NOT_A_NOUN = r"(?:(?<=ese|ate|ati)|(?!\sd[eoai]l?\s))"
-_QUOTATION = re.compile('"[^"]{0,2000}"|„[^“”]{0,2000}[“”]|“[^”]{0,2000}”|«[^»]{0,2000}»|»[^«]{0,2000}«')
+_QUOTATION = re.compile(
+    r'^[^"„“”«»]*+(?:(?<=\S)["“”]|»)(?![\w«])'  # one that began in an earlier segment
+    r'|"[^"]{0,2000}"|„[^“”]{0,2000}[“”]|“[^”]{0,2000}”|«[^»]{0,2000}»|»[^«]{0,2000}«|\B‘.*?(?:’(?!\w)|$)'
+    r'|(?<!\S)["„“«][^"„“”«»]*+$'  # one that runs on
+)
 # "Opens the file" and "Opening the file" are no commands, though their verb may be spelled like one.
-_DESCRIBES = re.compile(r"\W*(?!This|Always)[A-Za-z]+(?:[^\Ws]s|ing|ed)\b")
+_DESCRIBES = re.compile(r"\W*(?:This\s)?(?!This|Always)[A-Za-z]+(?:[^\Ws]s|ing|ed)\b")
 _YOU = re.compile(r"\b(?:you|yours?|yourself)\b", re.IGNORECASE)
 _SOMEONE_ELSE = re.compile(r"\b(?:he|she|they|him|her|them|his|its|their)\b", re.IGNORECASE)
 
 
 def other_forms(lines: Lines, _: Estimator | None) -> Found:
     uses = {line: found for line in lines if (found := dict(_uses(line)))}
-    if not uses:
-        return
-    standing = max(line.standing for line in uses)
+    standing = max([Standing.MACHINE, *(line.standing for line in uses)])
     votes: Counter[str] = Counter()
     for line, found in uses.items():
         if line.standing == standing and len(found) == 1:

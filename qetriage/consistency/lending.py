@@ -42,7 +42,7 @@ def _missing(text: str, other: str, language: str) -> int:
 def _findings(ours: Aligned, theirs: Aligned) -> Iterator[Finding]:
     language = ours.pair.source
     for term in dict.fromkeys(stem(word, language) for word in content_words(ours.texts.source, language)):
-        if (usual := theirs.rendering(term)) and (found := ours.rendering(term) or ours.stray(term, usual)):
+        if (usual := theirs.rendering(term)) and (found := ours.rendering(term) or ours.stray(term)):
             finding = term_finding(ours, found, usual, "in a near match in the memory")
             if finding and not theirs.has_form_of(found):
                 yield finding

@@ -10,6 +10,7 @@ from qetriage.segment import Finding, Pair, Segment, Translation
 class Standing(IntEnum):
     """A line is held to those of a higher standing, however few they are."""
 
+    FAULTY = -1  # it has a sure fault, and is an example to none
     MACHINE = 0
     MEMORY = 1  # a match, a locked segment, or what the client's memory approves
     PERSON = 2

@@ -15,7 +15,7 @@ from qetriage.segment import Translation
 
 # A word that matches the other language this much worse than its rival does is no synonym of it.
 UNRELATED = 0.72
-GOOD_FIT = 0.5  # two words that both match this well are two senses of one
+GOOD_FIT = 0.4  # two words that both match this well are two senses of one
 RISK_GAP = 0.35
 MOST_WORDS = 400
 

@@ -1,18 +1,22 @@
 """What a translation made of a term, going by the model's word alignment."""
 
+import math
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from statistics import fmean
 from typing import NamedTuple
 
 from qetriage.checks.wording import quoted
 from qetriage.checks.words import UNSPACED_LETTER, fold
-from qetriage.consistency.vocabulary import are_related, content_word, stem
+from qetriage.consistency.vocabulary import are_related, content_word, is_slight, share_a_root, stem
 from qetriage.estimator.word_links import Link, WordLinks
 from qetriage.segment import Finding, Pair, Span, Translation
 
-# As shares of how alike the term and its usual translation are.
-MISSING_BELOW = 0.7
-STRAY_BELOW = 0.4
-NEIGHBOURS = 3
+# How odd a word is, in units of similarity. Fitted to planted words against translators' own departures.
+SURROUNDINGS, TERM_MATCH, DISTANCE, DEPARTURES = 0.75, 0.5, 0.07, 0.135
+ODD = -0.1
+USUAL_MATCH = 0.6
+NEIGHBOURS = 2
 REACH = 2
 _LONGEST_TERM = 60
 
@@ -21,7 +25,7 @@ class Rendering(NamedTuple):
     term: str  # as the source spells it
     word: str  # as the target spells it
     start: int
-    similarity: float
+    is_in_place: bool  # it stands where the term's neighbours went
 
     @property
     def folded(self) -> str:
@@ -40,39 +44,54 @@ class Aligned(NamedTuple):
         for places in self._places(term):
             best = max((self.links.source[at] for at in places), key=lambda link: link.similarity)
             if self._is_free_for(places, best.partner) and self._is_content(best.partner):
-                return self._found(places, best.partner, best.similarity)
+                return self._found(places, best.partner)
         return None
 
-    def stray(self, term: str, usual: Rendering) -> Rendering | None:
-        """Where nothing translates the term: a word in its place that translates nothing else either."""
+    def stray(self, term: str, departures: int = 1) -> Rendering | None:
+        """A word that translates nothing, where the term should be, in a sentence that is otherwise close.
+
+        The more segments depart from a term's usual word, the likelier it is that they have a reason.
+        """
         source, target = self.links
-        for places in self._places(term):
-            if max(source[at].similarity for at in places) >= MISSING_BELOW * usual.similarity:
-                return None
-            around = range(max(places[0] - NEIGHBOURS, 0), min(places[-1] + NEIGHBOURS + 1, len(source)))
-            anchors = [
-                source[at].partner
-                for at in around
-                if at not in places and target[source[at].partner].partner == at
-            ]
-            strays = [
-                (link.similarity, at)
-                for at, link in enumerate(target)
-                if (source[link.partner].partner != at or self._is_free_for(places, at))
-                and link.similarity < STRAY_BELOW * usual.similarity
-                and (not anchors or min(abs(at - anchor) for anchor in anchors) <= REACH)
-                and self._is_content(at)
-                and self._word(link) not in self.texts.source
-            ]
-            if strays:
-                return self._found(places, min(strays)[1], min(strays)[0])
-        return None
+        places = next(self._places(term), None)
+        if not places or is_slight(_spanned(self.texts.source, source, places[0], places[-1])):
+            return None
+        others = {at: link.similarity for at, link in enumerate(source) if at not in places}
+        near = [
+            each for at, each in others.items() if places[0] - NEIGHBOURS <= at <= places[-1] + NEIGHBOURS
+        ]
+        surroundings = (fmean(others.values()) + fmean(near)) / 2 if others else USUAL_MATCH
+        room = (
+            SURROUNDINGS * surroundings
+            - TERM_MATCH * max(source[at].similarity for at in places)
+            - DEPARTURES * math.log(departures)
+        )
+        strays = [
+            (room - link.similarity - DISTANCE * math.log1p(sum(self._distances(places, at))), at)
+            for at, link in enumerate(target)
+            if (link.partner in places or source[link.partner].partner != at)
+            and self._is_content(at)
+            and not is_slight(self._word(link))
+        ]
+        oddness, at = max(strays, default=(-math.inf, 0))
+        return self._found(places, at) if oddness >= ODD else None
 
     def has_form_of(self, usual: Rendering) -> bool:
         language, target = self.pair.target, fold(self.texts.target)
         return stem(usual.folded, language) in target or any(
             are_related(fold(self._word(link)), usual.folded) for link in self.links.target
         )
+
+    def _distances(self, places: range, at: int) -> tuple[int, int]:
+        """From a word of the target to where the words before the term went, and those after it."""
+        source, target = self.links
+
+        def distance(side: range, edge: int) -> int:
+            anchors = (source[each].partner for each in side if target[source[each].partner].partner == each)
+            return min(abs(anchor - at) for anchor in list(islice(anchors, NEIGHBOURS)) or [edge])
+
+        before, after = range(places[0] - 1, -1, -1), range(places[-1] + 1, len(source))
+        return distance(before, -1), distance(after, len(target))
 
     def _is_free_for(self, places: range, at: int) -> bool:
         """An article beside the term takes after it, and is no rival."""
@@ -98,7 +117,7 @@ class Aligned(NamedTuple):
             elif stem(word, self.pair.source) == term:
                 yield range(at, at + 1)
 
-    def _found(self, places: range, at: int, similarity: float) -> Rendering:
+    def _found(self, places: range, at: int) -> Rendering:
         """In an unspaced script, a word is the neighbouring characters that answer the same source word."""
         source, target = self.links
 
@@ -115,14 +134,14 @@ class Aligned(NamedTuple):
         while joins(last + 1):
             last += 1
         term = _spanned(self.texts.source, source, places[0], places[-1])
-        return Rendering(
-            term, _spanned(self.texts.target, target, first, last), target[first].start, similarity
-        )
+        word = _spanned(self.texts.target, target, first, last)
+        return Rendering(term, word, target[first].start, min(self._distances(places, at)) <= REACH)
 
 
 def term_finding(aligned: Aligned, found: Rendering, usual: Rendering, where: str) -> Finding | None:
-    """None where the target has the usual word after all, in another form or as the end of a compound."""
-    if aligned.has_form_of(usual) or stem(found.folded, aligned.pair.target) in usual.folded:
+    """None where the target has the usual word after all, or keeps a name, as in "Sunday Times"."""
+    is_name = found.word[0].isupper() and found.word in aligned.texts.source
+    if is_name or aligned.has_form_of(usual) or share_a_root(found.folded, usual.folded, aligned.pair.target):
         return None
     term, ours, theirs = (quoted(text, _LONGEST_TERM) for text in (found.term, found.word, usual.word))
     span = Span(found.start, found.start + len(found.word), "minor")

@@ -9,12 +9,17 @@ from babel import Locale, UnknownLocaleError
 
 from qetriage.checks.wording import quoted, words
 from qetriage.consistency.lines import Found, Line, Lines, Standing, elsewhere
-from qetriage.consistency.meaning import Versions, differ_in_meaning
+from qetriage.consistency.meaning import Versions, by_words, differ_in_meaning
 from qetriage.estimator.protocol import Estimator
 from qetriage.segment import Finding
 from qetriage.text import languages
+from qetriage.text.prose import count_words
 
+# A label may be a noun here and a verb there, or leave out what the screen shows.
+LONGEST_LABEL = 2  # words
+LONGEST_ABBREVIATION = 3  # bytes, so one character of Chinese or Japanese
 _LONGEST_SOURCE = 120
+_ROLE = re.compile(r"[:：?？(（…]|\.\.\.")
 _COUNT = re.compile(r"\d{1,9}(?=\s?[^\W\d])")
 
 Rank = tuple[Standing, int]
@@ -23,11 +28,14 @@ Rank = tuple[Standing, int]
 def inconsistent(lines: Lines, _: Estimator | None) -> Found:
     for group in _grouped((line for line in lines if not line.is_plural_form), _source_key):
         if len(group) > 1 and len(variants := _ranked(group, lines, lambda line: _wording(line.target))) > 1:
-            (best, usual), (second, _other) = variants[:2]
+            (best, usual), (second, other) = variants[:2]
+            if best[0] == Standing.FAULTY:
+                continue
+            is_quiet = best == second and _is_label(usual[0])
             for _rank, variant in variants[1:]:
-                yield from ((line, _other_target(line, usual[0], best)) for line in variant)
+                yield from ((line, _other_target(line, usual[0], best, is_quiet)) for line in variant)
             if best == second:  # nothing says which is right
-                yield from ((line, _other_target(line, variants[1][1][0], second)) for line in usual)
+                yield from ((line, _other_target(line, other[0], second, is_quiet)) for line in usual)
 
 
 def same_target(lines: Lines, estimator: Estimator | None) -> Found:
@@ -40,16 +48,28 @@ def same_target(lines: Lines, estimator: Estimator | None) -> Found:
         Versions(first[0].source, other[0].source, first[0].pair.source, first[0].target)
         for first, other in clashes
     ]
-    for sides, differ in zip(clashes, differ_in_meaning(versions, estimator), strict=True):
-        for ours, (theirs, *_) in (sides, sides[::-1]) if differ else ():
+    for sides, each, differ in zip(clashes, versions, differ_in_meaning(versions, estimator), strict=True):
+        is_sure = by_words(each)
+        if not differ or (not is_sure and len(_wording(each.other_side).encode()) <= LONGEST_ABBREVIATION):
+            continue
+        is_quiet = not is_sure and any(_is_label(side[0]) for side in sides)
+        for ours, (theirs, *_) in (sides, sides[::-1]):
             message = f"this target also translates {quoted(theirs.source, _LONGEST_SOURCE)}"
-            finding = Finding("same-target", message, "doubtful")
-            yield from ((line, finding) for line in ours if line.standing <= theirs.standing)
+            for line in ours if theirs.standing != Standing.FAULTY else ():
+                if line.standing <= theirs.standing:
+                    is_tie = line.standing == theirs.standing
+                    yield line, Finding("same-target", message, "doubtful", is_quiet=is_quiet and is_tie)
+
+
+def _is_label(line: Line) -> bool:
+    return count_words(line.source) <= LONGEST_LABEL
 
 
 def _are_comparable(first: Line, second: Line) -> bool:
     """May and June are 5月 and 6月: a target's own number may be what tells the sources apart."""
-    has_words = _wording(first.target) and _wording(first.source) and _wording(second.source)
+    has_words = _wording(first.target) and all(
+        len(_wording(each.source).encode()) > 1 for each in (first, second)
+    )
     return bool(has_words) and (first.target == second.target or _own_numbers(first) == _own_numbers(second))
 
 
@@ -57,13 +77,13 @@ def _own_numbers(line: Line) -> set[str]:
     return set(filter(str.isdecimal, words(line.target))) - set(words(line.source))
 
 
-def _other_target(line: Line, other: Line, rank: Rank) -> Finding:
+def _other_target(line: Line, other: Line, rank: Rank, is_quiet: bool) -> Finding:
     """With other numbers, the wording is not one to copy."""
     source = (
         "this source" if words(line.source) == words(other.source) else quoted(other.source, _LONGEST_SOURCE)
     )
     message = f"{source} is {quoted(other.target)} {elsewhere(rank[1], rank[0])}"
-    return Finding("inconsistent", message, "doubtful")
+    return Finding("inconsistent", message, "doubtful", is_quiet=is_quiet)
 
 
 def _grouped(lines: Iterable[Line], key: Callable[[Line], Hashable]) -> Iterable[list[Line]]:
@@ -90,10 +110,11 @@ def _wording(text: str) -> str:
 
 
 def _source_key(line: Line) -> Hashable:
-    """Numbers count only as far as the target's grammar tells them apart."""
+    """Numbers count only as far as the target's grammar tells them apart. A label's marks show its role."""
     plural_of = _plural_rule(languages.primary(line.pair.target))
     numbers = tuple(plural_of(int(count)) for count in _COUNT.findall(line.source))
-    return _wording(line.source), numbers, line.source.endswith(("?", "？")), line.placeholders, line.context
+    marks = tuple(_ROLE.findall(line.source)) if _is_label(line) else line.source.endswith(("?", "？"))
+    return _wording(line.source), numbers, marks, line.placeholders, line.context
 
 
 @cache

@@ -11,21 +11,19 @@ from typing import NamedTuple
 from qetriage.checks.words import fold
 from qetriage.consistency.lines import Found, Line, Lines, Standing, elsewhere
 from qetriage.consistency.renderings import Aligned, Rendering, term_finding
-from qetriage.consistency.vocabulary import content_words, heads_a_phrase, stem
+from qetriage.consistency.vocabulary import content_words, heads_a_phrase, is_english, is_verb, stem
 from qetriage.estimator.protocol import Estimator
 from qetriage.text.prose import count_words
 
 FEWEST_USES = 3
-FEW_USES = 4
 USUAL_SHARE = 0.72
 # Of the segments with the target word, the share that has the term. It rules out words that go with anything.
 SPECIFIC_SHARE = 0.5
 # A synonym is a fault only in a term that is firmly set. Elsewhere good translators vary their words.
-FIRM_USES = 10  # for each departure
-FIRM_SHARE = 0.8
-KEY_SHARE = 0.15  # of the job's segments
+# Its lead over one departure goes by the sentence's length, since a longer one leaves more room for style.
+LEAST_LEAD, MOST_LEAD, WORDS_A_LEAD = 4, 10, 2
+LEAD_GROWTH = 1.4  # a power of the number of departures
 NOUN_SHARE = 0.25
-SHORT_SENTENCE = 11
 SAMPLE = 40
 MOST_CANDIDATES = 4
 WITNESSES = 2
@@ -40,7 +38,6 @@ class _Habit(NamedTuple):
     following: Sequence[Line]  # the shortest first
     departing: Sequence[Line]
     standing: Standing
-    specific: float
 
 
 def inconsistent_terms(lines: Lines, estimator: Estimator | None) -> Found:
@@ -56,14 +53,16 @@ def inconsistent_terms(lines: Lines, estimator: Estimator | None) -> Found:
     aligned = _aligned((line for habit, _ in proven.values() for line in habit.departing), estimator)
     for habit, usual in proven.values():
         where = elsewhere(sum(lines[line] for line in habit.following), habit.standing)
-        is_noun = _is_noun(habit)
+        departing = [line for line in habit.departing if not aligned[line].has_form_of(usual)]
+        departures = max(sum(line.standing != Standing.FAULTY for line in departing), 1)
         # A pronoun or a title often stands for a name.
-        is_name = all(_has_as_name(line, usual.term) for line in habit.following[:SAMPLE])
-        for line in habit.departing:
-            synonym = (
-                aligned[line].rendering(habit.term) if is_noun and _is_firm(habit, line, len(lines)) else None
-            )
-            found = synonym or (None if is_name else aligned[line].stray(habit.term, usual))
+        if all(_has_as_name(line, usual.term) for line in habit.following[:SAMPLE]):
+            continue
+        is_noun = _is_noun(habit)
+        for line in departing:
+            found = aligned[line].rendering(habit.term)
+            if not (found and found.is_in_place and is_noun and _is_firm(habit, line, departures)):
+                found = aligned[line].stray(habit.term, departures)
             if found and (finding := term_finding(aligned[line], found, usual, where)):
                 yield line, finding
 
@@ -81,29 +80,27 @@ def _length(rendering: Rendering) -> int:
 
 
 def _has_as_name(line: Line, term: str) -> bool:
-    return (
-        line.pair.source.startswith("en")
-        and term[0].isupper()
-        and term in line.source
-        and term in line.target
-    )
+    return is_english(line.pair.source) and term[0].isupper() and term in line.source and term in line.target
 
 
 def _is_noun(habit: _Habit) -> bool:
-    sample = [*habit.following[:SAMPLE], *habit.departing[:1]]
-    return sum(
-        heads_a_phrase(habit.term, line.source, line.pair.source) for line in sample
-    ) >= NOUN_SHARE * len(sample)
-
-
-def _is_firm(habit: _Habit, line: Line, job_size: int) -> bool:
-    """A short sentence, as in a manual or an interface, leaves little room for style."""
-    is_short = min(map(count_words, line.translation)) <= SHORT_SENTENCE
-    if line.standing < habit.standing or (is_short and len(habit.following) > FEWEST_USES):
+    """It goes by the English side. Without one, any word may be."""
+    sample, pair = habit.following[:SAMPLE], habit.following[0].pair
+    if is_english(pair.source):
+        nouns = sum(heads_a_phrase(habit.term, line.source) for line in sample)
+    elif is_english(pair.target):
+        nouns = sum(heads_a_phrase(habit.usual, line.target) for line in sample)
+    else:
         return True
-    uses = len(habit.following)
-    is_key_term = uses > FEW_USES and uses >= KEY_SHARE * job_size
-    return (is_key_term or uses >= FIRM_USES * len(habit.departing)) and habit.specific >= FIRM_SHARE
+    return nouns >= NOUN_SHARE * len(sample)
+
+
+def _is_firm(habit: _Habit, line: Line, departures: int) -> bool:
+    if is_english(line.pair.source) and is_verb(habit.term, line.source):
+        return False
+    lead = min(max(min(map(count_words, line.translation)) // WORDS_A_LEAD, LEAST_LEAD), MOST_LEAD)
+    is_outranked = habit.standing > max(line.standing, Standing.MACHINE)
+    return is_outranked or len(habit.following) >= lead * departures**LEAD_GROWTH
 
 
 class _Counts:
@@ -118,21 +115,19 @@ class _Counts:
                     self._with_term[term].append(line)
                 self._stems[line] = _stems(line.target, line.pair.target)
                 self._folded[line] = fold(line.target)
-        self._frequency = Counter(each for stems in self._stems.values() for each in stems)
+        self._frequency = Counter(each for line in _sound(self._stems) for each in self._stems[line])
 
     def habits(self) -> Iterator[_Habit]:
         for term, lines in self._with_term.items():
-            standing = max(line.standing for line in lines)
-            references = [line for line in lines if line.standing == standing]
-            # What a person chose once is enough, for a term that recurs.
-            fewest = FEWEST_USES if len(references) == len(lines) else 1
-            if len(lines) < FEWEST_USES + (fewest > 1):
+            if len(sound := _sound(lines)) < FEWEST_USES:
                 continue
-            for usual, following in self._usual_stems(references, len(lines), fewest):
+            standing = max(line.standing for line in sound)
+            references = [line for line in sound if line.standing == standing]
+            # What a person chose once is enough, for a term that recurs.
+            fewest = FEWEST_USES if len(references) == len(sound) else 1
+            for usual, following in self._usual_stems(references, len(sound), fewest):
                 if departing := [line for line in lines if line.is_open and usual not in self._folded[line]]:
-                    yield _Habit(
-                        term, usual, following, departing, standing, len(following) / self._frequency[usual]
-                    )
+                    yield _Habit(term, usual, following, departing, standing)
 
     def _usual_stems(self, lines: Sequence[Line], uses: int, fewest: int) -> Iterator[tuple[str, list[Line]]]:
         sample = lines[:: -(-len(lines) // SAMPLE)]
@@ -147,6 +142,10 @@ class _Counts:
             following = [line for line in lines if usual in self._folded[line]]
             if len(following) >= max(fewest, USUAL_SHARE * len(lines)):
                 yield usual, following
+
+
+def _sound(lines: Iterable[Line]) -> list[Line]:
+    return [line for line in lines if line.standing != Standing.FAULTY]
 
 
 def _stems(text: str, language: str) -> set[str]:

@@ -1,7 +1,9 @@
 """Which words carry a meaning of their own, and what is left of a word when its ending changes."""
 
 import re
+from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import pairwise
 from os.path import commonprefix
 
 import regex
@@ -58,30 +60,11 @@ _ENDING = re.compile(
     "(?<=....)(?:[aeiouy]{1,2}[mnrs]?|[ns])$|(?<=...)(?:[аеиоуыэюяьіїє]{1,2}(?:м[иу]?|[вхи]|го)?)$"
 )
 _WORD_OR_MARK = re.compile(r"\w+|[^\w\s-]")
-_BEFORE_NOUN = frozenset(
-    [
-        "the",
-        "a",
-        "an",
-        "this",
-        "that",
-        "these",
-        "your",
-        "its",
-        "their",
-        "each",
-        "every",
-        "of",
-        "in",
-        "on",
-        "for",
-        "with",
-        "no",
-        "any",
-        "by",
-        "from",
-    ]
+_BEFORE_NOUN = re.compile(
+    "the|an?|this|that|these|your|its|their|each|every|of|in|on|for|with|no|any|by|from"
 )
+_BEFORE_VERB = re.compile("[.:]?|to|not|can|cannot|may|must|will|should|you|please")
+_ONE_ROOT = 0.62  # the share of their letters that two words have in common, in order
 _LONGEST_LABEL = 4
 SHORTEST_WORD = 3
 
@@ -113,25 +96,48 @@ def stem(word: str, language: str) -> str:
     """Of a folded word. It needs no dictionary, and misses irregular forms."""
     if _HANGUL.match(word):
         return word[:2]
-    return (_ENGLISH_PLURAL if languages.primary(language) == "en" else _ENDING).sub("", word)
+    return (_ENGLISH_PLURAL if is_english(language) else _ENDING).sub("", word)
 
 
-def heads_a_phrase(term: str, text: str, language: str) -> bool:
-    """Whether the stem `term` stands where a noun does. In a language other than English, any word may."""
-    if languages.primary(language) != "en":
-        return True
-    words = _WORD_OR_MARK.findall(text.lower())
+def is_slight(word: str) -> bool:
+    """A short word, such as "man" or "new", comes and goes in a translation."""
+    return len(word) <= SHORTEST_WORD and not (UNSPACED_LETTER.match(word) or _HANGUL.match(word))
+
+
+def is_english(language: str) -> bool:
+    return languages.primary(language) == "en"
+
+
+def heads_a_phrase(term: str, english: str) -> bool:
+    """Whether the stem `term` stands where a noun does."""
+    words = _WORD_OR_MARK.findall(english.lower())
     for at, word in enumerate(words):
-        if stem(word, language) != term or word.endswith(("ed", "ly")):
+        if stem(word, "en") != term or word.endswith(("ed", "ly")):
             continue
-        before = next((each for each in reversed(words[:at]) if not content_word(each, language)), "")
+        before = next((each for each in reversed(words[:at]) if not content_word(each, "en")), "")
         after = words[at + 1] if at + 1 < len(words) else ""
-        ends = not content_word(after, language) or (
-            words[at - 1] in _BEFORE_NOUN and after.endswith(("s", "ly"))
+        ends = not content_word(after, "en") or (
+            _BEFORE_NOUN.fullmatch(words[at - 1]) and after.endswith(("s", "ly"))
         )
-        if ends and (before in _BEFORE_NOUN or len(words) <= _LONGEST_LABEL):
+        if ends and (_BEFORE_NOUN.fullmatch(before) or len(words) <= _LONGEST_LABEL):
             return True
     return False
+
+
+def is_verb(term: str, english: str) -> bool:
+    """Whether the stem `term` stands where a command or an infinitive does, and there alone."""
+    words = pairwise(["", *_WORD_OR_MARK.findall(english.lower())])
+    return all(
+        _BEFORE_VERB.fullmatch(before) and not word.endswith("s")
+        for before, word in words
+        if stem(word, "en") == term
+    )
+
+
+def share_a_root(first: str, second: str, language: str) -> bool:
+    """Looser than `are_related`: "eingefügt" and "einfügen" do, and a compound and its end."""
+    stems = stem(first, language), stem(second, language)
+    return stems[0] in second or SequenceMatcher(None, *stems).ratio() >= _ONE_ROOT
 
 
 def are_related(first: str, second: str) -> bool:

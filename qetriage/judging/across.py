@@ -13,14 +13,16 @@ from qetriage.segment import Finding, Judgement, Reason, Verdict
 
 
 def line_of(evidence: Evidence) -> Line | None:
-    """None for a segment that is no example to others: untranslated, or known to be wrong."""
+    """None for a segment that is untranslated, or of which the memory has said what it should be."""
     segment, skip = evidence.segment, evidence.skip
-    is_wrong = any(each.weight != "doubtful" or each.id in memory.IDS for each in evidence.findings)
-    if is_wrong or not (has_words(segment.source) and has_words(segment.target)):
+    is_told = any(each.id in memory.IDS for each in evidence.findings)
+    if is_told or not (has_words(segment.source) and has_words(segment.target)):
         return None
     if skip and (skip.id in ("not-translated", "no-words") or (segment.locked and is_copy(segment))):
         return None
     is_open = not evidence.approved and (not skip or notes.is_beyond_model(skip))
+    if any(each.weight != "doubtful" for each in evidence.findings):
+        return Line.of(segment, Standing.FAULTY, is_open)
     if segment.origin == "human":
         return Line.of(segment, Standing.PERSON, is_open)
     is_approved = segment.origin == "memory-match" or not is_open

@@ -142,7 +142,7 @@ def write_note(
 
 def with_advice(note: str, findings: Sequence[Finding]) -> str:
     """The doubtful words stay last, where the editor plugins look for them."""
-    if not (advice := _first_few([finding for finding in findings if finding.id in ADVICE])):
+    if not (advice := _first_few([each for each in findings if each.id in ADVICE and not each.is_quiet])):
         return note
     said, opening, doubtful = note.rpartition(_DOUBTFUL) if _DOUBTFUL in note else (note, "", "")
     return one_line("; ".join([said, *advice]) + opening + doubtful) if said else _sentence("Check", advice)

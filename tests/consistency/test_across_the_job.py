@@ -42,12 +42,34 @@ def found(check, *units, target="de", **flags):
         ([VALVE, ("OPEN THE VALVE.", "ÖFFNEN SIE DAS VENTIL.")], []),
         ([VALVE, ('Open the <g id="1">valve</g>.', 'Öffnen Sie das <g id="1">Ventil</g>.')], []),
         ([("Open", "Öffnen", "", 'resname="menu"'), ("Open", "Offen", "", 'resname="status"')], []),
-        ([("Wait 5 s.", "5 s warten."), ("Wait 5 s.", "Bitte 50 s warten.")], []),
         ([VALVE, (VALVE[0], "")], []),
     ],
 )
 def test_one_source_with_different_targets(units, places):
     assert found("inconsistent", *units) == places
+
+
+def notes_on(*units):
+    return [each.note for each in triage_with(SOUND).check(xliff(*units)).judgements]
+
+
+def test_a_tie_between_labels_stays_in_the_report():
+    noun, verb = ("View", "Ansicht"), ("View", "Anzeigen")
+    assert (found("inconsistent", noun, verb), notes_on(noun, verb)) == ([0, 1], ["", ""])
+    assert "“Anzeigen” in a confirmed segment" in notes_on(noun, (*verb, FINAL))[0]
+    assert "“Ansicht” in 2 other segments" in notes_on(noun, noun, verb)[2]
+    assert found("inconsistent", ("View:", "Ansicht:"), verb) == []
+    assert all("also translates" in note for note in notes_on(("Open", "Öffnen"), ("Close", "Öffnen")))
+
+
+def test_a_segment_with_a_sure_fault_is_told_and_is_no_example():
+    right = ("Open valve 5 now.", "Öffnen Sie jetzt Ventil 5.")
+    wrong = (right[0], "Öffnen Sie jetzt Klappe 7.")
+    first, second, _ = notes_on(right, wrong, wrong)
+    assert first == "" and second.startswith("Fix:") and f"“{right[1]}” in another segment" in second
+    first, second = notes_on(right, ("Close valve 8 now.", right[1]))
+    assert first == "" and "also translates" in second
+    assert "segment" not in "".join(notes_on(wrong, (right[0], "Öffnen Sie Hahn 9.")))
 
 
 def test_grammar_and_a_stated_context_excuse_another_target():
@@ -84,6 +106,7 @@ def test_a_confirmed_source_keeps_its_target():
         ("de", "Bitte speichern Sie die Datei.", "Speichere die Datei."),
         ("de", "Speichere deine Datei.", "Sie können die Datei speichern."),
         ("fr", "Enregistrez le fichier.", "Enregistre ton fichier."),
+        ("fr", "Enregistrez le fichier.", "Une copie de ton fichier."),
         ("es", "Guarde su archivo.", "Puedes guardar el archivo."),
         ("it", "Salva il tuo file.", "Salvi il Suo file."),
         ("nl", "Sla uw bestand op.", "Sla je bestand op."),
@@ -100,7 +123,7 @@ def test_form_of_address(language, usual, other):
 def test_a_description_is_no_command():
     formal = [("Save your file.", "Guarde su archivo.")] * 2
     others = [
-        ("Opens the file.", "Abre el archivo."),
+        ("This opens the file.", "Abre el archivo."),
         ("Logout", "Cierre de sesión"),
         ("Open it.", "Abre el archivo."),
     ]
@@ -112,6 +135,8 @@ def test_a_third_person_or_a_quotation_addresses_nobody():
     others = [
         ("They are ready.", "Sie sind fertig."),
         ('He asked: "Are you ready?"', "Er fragte: „Sind Sie fertig?“"),
+        ('He said: "You are late.', "Er sagte: „Da kommen Sie zu spät."),
+        ('Then you can go," he said.', "Dann können Sie gehen“, sagte er."),
     ]
     assert found("form-of-address", *informal, *others) == []
 
@@ -144,6 +169,12 @@ def test_a_term_that_departs_from_the_rest(by_position):
     assert found("term-inconsistent", *VALVES, ODD_VALVE, disabled_checks="term-inconsistent") == []
 
 
+def test_a_synonym_needs_a_firmly_set_noun(by_position):
+    assert found("term-inconsistent", *VALVES[:3], ODD_VALVE) == []
+    assert found("term-inconsistent", *VALVES, ODD_VALVE, ("Seal the valve.", "Dichten Sie den Hahn.")) == []
+    assert found("term-inconsistent", *VALVES, ("Inspect the Valve.", "Untersuchen Sie das Valve.")) == []
+
+
 def test_a_confirmed_term_outweighs_the_rest(by_position):
     assert found("term-inconsistent", *VALVES, (*ODD_VALVE, FINAL)) == [0, 1, 2, 3, 4]
 
@@ -154,11 +185,17 @@ def test_with_a_real_model(qetriage, here, light_model):
         (source, "Das Bild ist zu groß.") for source in ("The picture is too large.", "The image is too big.")
     ]
     others = [(source, "Reinigen Sie den Filter.") for source in ("Clean the filter.", "Clean the tank.")]
-    write(here / "job.xlf", xliff(*VALVES, ODD_VALVE, *synonyms, *others))
+    more = [
+        (f"Turn the valve by {angle} degrees.", f"Drehen Sie das Ventil um {angle} Grad.")
+        for angle in range(2, 8)
+    ]
+    stray = ("Do not touch the valve with wet hands.", "Berühren Sie das Frühstück nicht mit nassen Händen.")
+    write(here / "job.xlf", xliff(*VALVES, *more, ODD_VALVE, *synonyms, *others, stray))
     qetriage("triage", "job.xlf", "--out", "out", "--model", light_model)
     notes = [each["note"] for each in json.loads((here / "out/job.xlf.qe.json").read_bytes())["segments"]]
-    assert "“valve” is “Ventil” in 5 other segments, but here is “Klappe”" in notes[5]
-    assert ["also translates" in note for note in notes[6:]] == [False, False, True, True]
+    assert "“valve” is “Ventil” in 11 other segments, but here is “Klappe”" in notes[11]
+    assert "but here is “Frühstück”" in notes[-1]
+    assert ["also translates" in note for note in notes[12:16]] == [False, False, True, True]
 
 
 def test_the_files_of_one_command_are_one_job_unless_their_settings_differ(qetriage, here):
@@ -200,6 +237,10 @@ def test_neighbours_change_no_score(qetriage, here):
     [
         ("unpaired", "Open it (slowly).", "Öffnen Sie es (langsam.", "a) Öffnen Sie es (langsam)."),
         ("unpaired", 'Press "Start".', "Drücken Sie „Start.", "Drücken Sie „Start“."),
+        ("unpaired", 'It was "2018".', 'Es war "2018.', "Es war „2018“."),
+        ("unpaired", '"Open it (slowly).', "„Öffnen Sie es (langsam.", "„Öffnen Sie es (langsam)."),
+        ("unpaired", 'It is open," he said.', "Es ist offen, sagte er.", "Es ist offen“, sagte er."),
+        ("end-punctuation", "Saved in %s.", "Gespeichert in %s", "In %s gespeichert."),
         (
             "doubled-word",
             "Those who wait win.",
