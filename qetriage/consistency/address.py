@@ -19,6 +19,7 @@ class _Form(NamedTuple):
     sure: str  # words that address the reader wherever they stand
     commands: str = ""  # verbs that do so at the start of a sentence
     if_you: str = ""  # words that may also mean "she", "they" or "their"
+    verbs: str = ""  # the same, where they open a sentence without a subject
 
 
 def _commands(a_stems: str, e_stems: str, endings: str) -> str:
@@ -68,12 +69,14 @@ _FORMS = {
             "tú",
             "tú tu tus te ti contigo tuy[oa]s? puedes tienes quieres debes estás eres has deseas necesitas",
             f"haz elige introduce inténtalo utiliza asegúrate pon ten mantén {_commands(*_ES, 'ae')}",
+            verbs=r"\w+[aei]rás podrás",
         ),
         _Form(
             "usted",
             "usted ud",
             f"haga elija introduzca inténtelo utilice asegúrese ponga tenga mantenga {_commands(*_ES, 'ea')}",
-            "su sus puede tiene quiere desea debe necesita",
+            "su sus desea",
+            r"puede(?!\sque) tiene quiere debe necesita \w+[aei]rá podrá",
         ),
     ),
     "it": (
@@ -81,12 +84,14 @@ _FORMS = {
             "tu",
             "tu ti te tuo tua tuoi tue puoi devi vuoi hai desideri",
             f"fai scegli clicca verifica assicurati {_commands(*_IT, 'ai')}",
+            verbs=r"\w+rai",
         ),
         _Form(
             "Lei",
             r"(?<=[\w,]\s)(?:Lei|Suo|Sua|Suoi|Sue)",
             f"faccia scelga clicchi verifichi {_commands(*_IT, 'ia')}",
             "lei suo sua suoi sue desidera",
+            r"può deve vuole ha \w+[ei]rà potrà",
         ),
     ),
     "nl": (_Form("je", "je jij jou jouw jezelf"), _Form("u", r"(?<![0-9]\s)u(?![.'’]\w) uw uzelf")),
@@ -95,12 +100,14 @@ _FORMS = {
             "tu",
             "tu te ti teus? tuas? contigo podes tens queres deves estás és precisas",
             f"clica escolhe insere verifica {_commands(*_PT, 'ae')}",
+            verbs=r"\w+[aei]rás",
         ),
         _Form(
             "você",
             "você",
             f"clique escolha insira introduza verifique {_commands(*_PT, 'ea')}",
             "seus? suas?",
+            r"pode(?!-) deve(?!-) precisa quer deseja tem \w+[aei]rá",
         ),
     ),
     "ru": (
@@ -114,6 +121,7 @@ _FORMS = {
     ),
 }
 _OPENING = r"(?:^\W*|[.!?:]\s+|\b(?i:bitte|por favor|per favore|пожалуйста),?\s)"
+_FIRST_VERB = r"^\W*(?:(?i:no|non|não|también|também|ahora|ora|agora)\s)?"
 # "Cierre de sesión" is a noun, and "Asegúrese de" is not.
 _NOT_A_NOUN = r"(?:(?<=ese|ate|ati)|(?!\sd[eoai]l?\s))"
 _QUOTATION = re.compile(
@@ -124,6 +132,7 @@ _QUOTATION = re.compile(
 # "Opens the file" and "Opening the file" are no commands, though their verb may be spelled like one.
 _DESCRIBES = re.compile(r"\W*(?:This\s)?(?!This|Always)[A-Za-z]+(?:[^\Ws]s|ing|ed)\b")
 _YOU = re.compile(r"\b(?:you|yours?|yourself)\b", re.IGNORECASE)
+_YOU_FIRST = re.compile(r"\W*(?:Do |Are |Have |Would )?you\b", re.IGNORECASE)
 _SOMEONE_ELSE = re.compile(r"\b(?:he|she|they|him|her|them|his|its|their)\b", re.IGNORECASE)
 
 
@@ -156,6 +165,7 @@ def _uses(line: Line) -> Iterator[tuple[str, re.Match[str]]]:
         others = (
             _find("" if describes else form.commands, text, _OPENING),
             _find(form.if_you if is_you else "", text),
+            _find(form.verbs if is_you and _YOU_FIRST.match(line.source) else "", text, _FIRST_VERB),
         )
         if word := next(chain(sure, *others), None):
             yield form.name, word
@@ -167,6 +177,6 @@ def _find(choices: str, text: str, before: str = "") -> Iterator[re.Match[str]]:
 
 @cache
 def _pattern(choices: str, before: str) -> re.Pattern[str]:
-    after = _NOT_A_NOUN if before else ""
+    after = _NOT_A_NOUN if before == _OPENING else ""
     cased = (word if re.search("[A-Z]", word) else f"(?i:{word})" for word in choices.split())
     return re.compile(rf"{before}\b({'|'.join(cased)})\b{after}")

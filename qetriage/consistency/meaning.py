@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from qetriage.checks.wording import words
 from qetriage.checks.words import fold
-from qetriage.consistency.contrasts import are_opposed
+from qetriage.consistency.contrasts import are_opposed, is_negated
 from qetriage.consistency.vocabulary import are_related, content_word, stem
 from qetriage.estimator.protocol import Estimator
 from qetriage.estimator.word_links import Link
@@ -36,7 +36,7 @@ class Fit(NamedTuple):
 
 def differ_in_meaning(versions: Sequence[Versions], estimator: Estimator | None) -> list[bool]:
     """For sources that have one target. Without a model, only opposites are known to differ."""
-    answers = {each: by_words(each) for each in versions}
+    answers = {each: None if _may_negate_otherwise(each) else by_words(each) for each in versions}
     if estimator and (open_ := [each for each, answer in answers.items() if answer is None]):
         pairs = [Translation(text, each.other_side) for each in open_ for text in each[:2]]
         risks = [estimate.risk for estimate in estimator.estimate(pairs)]
@@ -76,6 +76,12 @@ def fits(versions: Sequence[Versions], estimator: Estimator) -> list[Fit]:
         )
         for each in versions
     ]
+
+
+def _may_negate_otherwise(versions: Versions) -> bool:
+    """As "failed to open" does for "could not open"."""
+    first, second = (is_negated(map(fold, words(text)), versions.language) for text in versions[:2])
+    return first != second and bool(own_words(versions)[1 if first else 0])
 
 
 def _has_swapped_roles(versions: Versions) -> bool:

@@ -15,7 +15,8 @@ from qetriage.segment import Finding, Pair, Span, Translation
 # How odd a word is, in units of similarity. Fitted to planted words against translators' own departures.
 SURROUNDINGS, TERM_MATCH, DISTANCE, DEPARTURES = 0.75, 0.5, 0.07, 0.135
 ODD = -0.1
-USUAL_MATCH = 0.6
+NEARLY_BEST = 0.85
+USUAL_MATCH = 0.6  # stands for the surroundings of a term that is alone
 NEIGHBOURS = 2
 REACH = 2
 _LONGEST_TERM = 60
@@ -40,11 +41,15 @@ class Aligned(NamedTuple):
     links: WordLinks
 
     def rendering(self, term: str) -> Rendering | None:
-        """The target's word that is most like the term, if no other word of the source is more like it."""
+        """The target's word that is most like the term, unless another word has a better claim to it."""
+        source, target = self.links
         for places in self._places(term):
-            best = max((self.links.source[at] for at in places), key=lambda link: link.similarity)
-            if self._is_free_for(places, best.partner) and self._is_content(best.partner):
-                return self._found(places, best.partner)
+            best = max((source[at] for at in places), key=lambda link: link.similarity)
+            choices = [(best.similarity, best.partner)] * self._is_free_for(places, best.partner)
+            choices += [(link.similarity, at) for at, link in enumerate(target) if link.partner in places]
+            similarity, at = max(choices, default=(-math.inf, 0))
+            if similarity >= NEARLY_BEST * best.similarity and self._is_content(at):
+                return self._found(places, at)
         return None
 
     def stray(self, term: str, departures: int = 1) -> Rendering | None:

@@ -20,9 +20,11 @@ USUAL_SHARE = 0.72
 # Of the segments with the target word, the share that has the term. It rules out words that go with anything.
 SPECIFIC_SHARE = 0.5
 # A synonym is a fault only in a term that is firmly set. Elsewhere good translators vary their words.
-# Its lead over one departure goes by the sentence's length, since a longer one leaves more room for style.
-LEAST_LEAD, MOST_LEAD, WORDS_A_LEAD = 4, 10, 2
+# That takes a use for each word of the sentence, since length leaves room for style; fewer in a small job.
+LEAST_LEAD, MOST_LEAD = 4, 10
+SEGMENTS_A_USE = 15
 LEAD_GROWTH = 1.4  # a power of the number of departures
+REFERENCE_WEIGHT = 3
 NOUN_SHARE = 0.25
 SAMPLE = 40
 MOST_CANDIDATES = 4
@@ -38,6 +40,7 @@ class _Habit(NamedTuple):
     following: Sequence[Line]  # the shortest first
     departing: Sequence[Line]
     standing: Standing
+    uses: int  # with those of a lower standing, among which one of `following` counts for several
 
 
 def inconsistent_terms(lines: Lines, estimator: Estimator | None) -> Found:
@@ -52,19 +55,35 @@ def inconsistent_terms(lines: Lines, estimator: Estimator | None) -> Found:
             proven.setdefault(habit.term, (habit, usual))
     aligned = _aligned((line for habit, _ in proven.values() for line in habit.departing), estimator)
     for habit, usual in proven.values():
-        where = elsewhere(sum(lines[line] for line in habit.following), habit.standing)
-        departing = [line for line in habit.departing if not aligned[line].has_form_of(usual)]
-        departures = max(sum(line.standing != Standing.FAULTY for line in departing), 1)
         # A pronoun or a title often stands for a name.
         if all(_has_as_name(line, usual.term) for line in habit.following[:SAMPLE]):
             continue
-        is_noun = _is_noun(habit)
-        for line in departing:
-            found = aligned[line].rendering(habit.term)
-            if not (found and found.is_in_place and is_noun and _is_firm(habit, line, departures)):
-                found = aligned[line].stray(habit.term, departures)
-            if found and (finding := term_finding(aligned[line], found, usual, where)):
+        where = elsewhere(sum(lines[line] for line in habit.following), habit.standing)
+        departing = {line: aligned[line] for line in habit.departing if not aligned[line].has_form_of(usual)}
+        for line, found in _other_words(habit, departing, len(lines)):
+            if finding := term_finding(aligned[line], found, usual, where):
                 yield line, finding
+
+
+def _other_words(
+    habit: _Habit, departing: Mapping[Line, Aligned], job_size: int
+) -> Iterator[tuple[Line, Rendering]]:
+    """Where the machine keeps to a word against a reference, that shows a term, and is one departure."""
+    renderings = {line: each.rendering(habit.term) for line, each in departing.items()}
+    stems = {line: stem(each.folded, line.pair.target) for line, each in renderings.items() if each}
+    rivals, sound, is_noun = Counter(stems.values()), len(_sound(departing)) or 1, _is_noun(habit)
+    for line, found in renderings.items():
+        is_outranked = habit.standing > max(line.standing, Standing.MACHINE)
+        alike = rivals[stems[line]] - 1 if is_outranked and found else 0
+        departures = 1 if alike + 1 >= USUAL_SHARE * sound else sound
+        is_firm = habit.uses + alike >= _lead(line, job_size) * departures**LEAD_GROWTH
+        is_verb_here = is_english(line.pair.source) and is_verb(habit.term, line.source)
+        if found and found.is_in_place and is_firm and is_noun and not is_verb_here:
+            yield line, found
+        elif habit.uses > REFERENCE_WEIGHT * is_outranked and (
+            stray := departing[line].stray(habit.term, sound)
+        ):
+            yield line, stray
 
 
 def _aligned(lines: Iterable[Line], estimator: Estimator) -> Mapping[Line, Aligned]:
@@ -95,12 +114,9 @@ def _is_noun(habit: _Habit) -> bool:
     return nouns >= NOUN_SHARE * len(sample)
 
 
-def _is_firm(habit: _Habit, line: Line, departures: int) -> bool:
-    if is_english(line.pair.source) and is_verb(habit.term, line.source):
-        return False
-    lead = min(max(min(map(count_words, line.translation)) // WORDS_A_LEAD, LEAST_LEAD), MOST_LEAD)
-    is_outranked = habit.standing > max(line.standing, Standing.MACHINE)
-    return is_outranked or len(habit.following) >= lead * departures**LEAD_GROWTH
+def _lead(line: Line, job_size: int) -> int:
+    wanted = min(*map(count_words, line.translation), job_size // SEGMENTS_A_USE)
+    return min(max(wanted, LEAST_LEAD), MOST_LEAD)
 
 
 class _Counts:
@@ -127,7 +143,9 @@ class _Counts:
             fewest = FEWEST_USES if len(references) == len(sound) else 1
             for usual, following in self._usual_stems(references, len(sound), fewest):
                 if departing := [line for line in lines if line.is_open and usual not in self._folded[line]]:
-                    yield _Habit(term, usual, following, departing, standing)
+                    uses = sum(usual in self._folded[line] for line in sound)
+                    uses += (REFERENCE_WEIGHT - 1) * len(following) * (fewest == 1)
+                    yield _Habit(term, usual, following, departing, standing, uses)
 
     def _usual_stems(self, lines: Sequence[Line], uses: int, fewest: int) -> Iterator[tuple[str, list[Line]]]:
         sample = lines[:: -(-len(lines) // SAMPLE)]

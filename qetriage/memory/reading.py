@@ -50,7 +50,10 @@ def _of_tables(path: Path) -> Iterator[Unit]:
     if named := {tag for sheet in sheets if sheet.code_page for tag in _languages_named(sheet)}:
         sheets = read_sheets(path, find_header, named)
     for sheet in sheets:
-        yield from _of_labels(sheet) if sheet.has("post_edit") else _of_table(with_header(sheet))
+        if sheet.has("post_edit"):
+            yield from _of_labels(sheet)
+        else:  # a glossary's single column is split at a comma or a dash, which sentences have by right
+            yield from _of_table(with_header(sheet) if len(sheet.header) > 1 else sheet)
 
 
 def _languages_named(table: Table) -> set[str]:

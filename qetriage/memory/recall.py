@@ -35,10 +35,12 @@ class Memory:
         if not entries:
             return Recollection(near=self._nearest(words, segment) if near else None)
         same = [entry for entry in entries if _is(entry.source, segment.source)]
+        # Machine translation that came back unchanged may never have been read, and yields to all else.
+        same = [entry for entry in same if entry.target.text or entry.target.replaced] or same
         approving = [entry for entry in same if _is(entry.target, segment.target)]
         target = plain(segment.target.prose)
         corrections = [e for e in same if e.target.replaced and plain(e.target.replaced) == target]
-        # A correction outweighs a target that was once let pass, but not one that a translator wrote.
+        # A correction outweighs an approved target, unless another correction went back to it.
         if corrections and not any(entry.target.replaced for entry in approving):
             message = f"a translator has corrected this before, to {_wording(corrections[0])}"
             return Recollection(findings=(Finding("corrected-before", message, "serious"),))

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -90,6 +91,7 @@ def test_grammar_and_a_stated_context_excuse_another_target():
         ("Fit the valve to the pipe.", "Fit the pipe to the valve.", True),
         ("Open the valve.", "Please open the valves!", False),
         ("Open the valve.", "OPEN VALVE", False),
+        ("Could not open the valve.", "Failed to open the valve.", False),
     ],
 )
 def test_one_target_for_different_sources(first, second, differ):
@@ -120,6 +122,20 @@ def test_form_of_address(language, usual, other):
     assert found("form-of-address", *units[:2], (*units[2], FINAL), target=language) == [0, 1]
 
 
+@pytest.mark.parametrize(
+    ("language", "formal", "informal"),
+    [
+        ("es", "Puede salir.", "Podrás salir."),
+        ("it", "Può uscire.", "Puoi uscire."),
+        ("pt", "Pode sair.", "Podes sair."),
+    ],
+)
+def test_a_verb_without_a_subject_addresses_the_reader_if_the_source_does(language, formal, informal):
+    you, it = "You can leave.", "The water can leave your tank."
+    assert found("form-of-address", *[(you, formal)] * 2, (you, informal), target=language) == [2]
+    assert found("form-of-address", (it, formal), *[(you, informal)] * 2, target=language) == []
+
+
 def test_a_description_is_no_command():
     formal = [("Save your file.", "Guarde su archivo.")] * 2
     others = [
@@ -147,9 +163,9 @@ def by_position(monkeypatch):
     asked = []
 
     def side(text, other):
-        spans = [(text.casefold().index(word), len(word)) for word in words(text)]
+        spans = [word.span() for word in re.finditer(r"\w+", text)]
         partners = {0: 0, len(spans) - 1: len(words(other)) - 1}
-        return [Link(at, at + size, partners.get(n, 1), 0.8) for n, (at, size) in enumerate(spans)]
+        return [Link(*span, partners.get(n, 1), 0.8) for n, span in enumerate(spans)]
 
     def link_words(_, translations):
         asked.extend(translations)
@@ -177,6 +193,15 @@ def test_a_synonym_needs_a_firmly_set_noun(by_position):
 
 def test_a_confirmed_term_outweighs_the_rest(by_position):
     assert found("term-inconsistent", *VALVES, (*ODD_VALVE, FINAL)) == [0, 1, 2, 3, 4]
+
+
+def test_one_confirmed_word_makes_no_term_of_a_word_that_varies(by_position):
+    words = ("Ventil", "Ventil", "Hahn", "Schieber", "Verschluss")
+    varied = [
+        (source, target.replace("Ventil", word)) for (source, target), word in zip(VALVES, words, strict=True)
+    ]
+    assert found("term-inconsistent", *varied, (*ODD_VALVE, FINAL)) == []
+    assert found("term-inconsistent", *VALVES[:2], (*VALVES[2], FINAL), ODD_VALVE) == [3]
 
 
 @pytest.mark.download

@@ -113,6 +113,11 @@ def test_a_flag_that_was_passed_over_approves_nothing(here, was_flagged, is_flag
     assert judged([returned], FLAP, estimate=RISKY)[0].verdict.flagged == is_flagged
 
 
+def test_what_came_back_unchanged_yields_to_the_clients_wording(here):
+    memories = [write_tmx(here / "client.tmx", [VALVE]), labels(here / "labels.tsv", (*FLAP, FLAP[1]))]
+    assert judged(memories, FLAP)[0].note == f"Check: the memory has “{VALVE[1]}”"
+
+
 def test_a_correction_outweighs_the_memory_unless_it_was_taken_back(here):
     old = write_tmx(here / "old.tmx", [FLAP])
     corrected = labels(here / "first.tsv", (*FLAP, VALVE[1]))
@@ -143,6 +148,7 @@ def test_a_mistake_corrected_once_is_flagged_the_next_time(qetriage, here):
         ("page.tmx", "<html/>", "not TMX"),
         ("empty.tmx", "", "line 1 "),
         ("rows.tsv", "source\ttarget\na\tb\nc\td\te\n", "line 3 "),
+        ("half.txt", "First, open the valve.\nThen, close it.\n", "no columns of source and target"),
         ("cut.xlf", xliff(VALVE)[:-30], "line 3"),
         ("missing.tmx", None, "cannot be read"),
     ],
