@@ -90,12 +90,13 @@ def main() -> None:
     add_data_option(parser)
     parser.add_argument("catalogues", nargs="*", type=Path, help="folders of NAME.LANGUAGE.po, a column each")
     parser.add_argument("--model", default="labse")
-    parser.add_argument("--develop", action="store_true", help="take the documents that were tuned on")
+    parser.add_argument("--part", type=int, default=3, help="of the documents; 1 and 2 were tuned on")
     parser.add_argument("--list", action="store_true", help="print each finding on untouched text")
     arguments = parser.parse_args()
     judge = make_judge(load_settings(None, {"model": arguments.model}))
-    sets = {name: list(documents(arguments.data, name, arguments.develop)) for name in ("bio-mqm", "ntrex")}
+    sets = {name: list(documents(arguments.data, name, arguments.part)) for name in ("bio-mqm", "ntrex")}
     sets |= {folder.name: list(catalogues(folder)) for folder in arguments.catalogues}
+    sets = {name: jobs for name, jobs in sets.items() if jobs}
     columns = [on_untouched(jobs, judge, arguments.list) for jobs in sets.values()]
     names = ("Segments", "With a note", "With a finding of the first four", *(f"`{name}`" for name in IDS))
     print_table("Untouched human translations", ["", *sets], zip(names, *columns, strict=True), "--:")

@@ -12,29 +12,27 @@ from qetriage.text import keys, languages, prose
 
 Job = list[Segment]
 
-TUNED_ON = 150  # segments of each half of a language pair's documents
+HALF_OF_FIRST = 150
 JOB_SIZE = 400
 NEWS_PAIRS = ("en-de", "en-fr", "en-es", "en-ru", "en-zh", "en-ja", "en-it", "en-nl", "en-pt")
 
 
-def documents(data: Path, name: str, develop: bool) -> Iterator[Job]:
-    """One job for each language pair, of whole documents: those that were tuned on, or others."""
+def documents(data: Path, name: str, part: int) -> Iterator[Job]:
+    """One job for each language pair, of whole documents. No two parts have the same translation."""
     rows = [row for row in read_set(data, name) if row.get("system", "ref").startswith("ref")]
     for (pair,), of_pair in grouped(rows, "pair").items():
         if name == "ntrex" and pair not in NEWS_PAIRS:
             continue
         halves: tuple[Job, Job] = ([], [])
-        others: Job = []
+        later: list[Job] = [[]]
         by_document = grouped(of_pair, "doc")
         for key in sorted(by_document, key=lambda key: zlib.crc32(f"{key}{pair}".encode())):
             half, first = halves[zlib.crc32(key[0].encode()) % 2], by_document[key][0].get("system")
-            segments = [segment_of(row) for row in by_document[key] if row.get("system") == first]
-            if len(half) < TUNED_ON:
-                half += segments
-            elif len(others) < JOB_SIZE:
-                others += segments
-        if job := halves[0] + halves[1] if develop else others:
-            yield job
+            if len(later[-1]) >= JOB_SIZE:
+                later.append([])
+            job = half if len(half) < HALF_OF_FIRST else later[-1]
+            job += [segment_of(row) for row in by_document[key] if row.get("system") == first]
+        yield from filter(None, [halves[0] + halves[1], *later][part - 1 : part])
 
 
 def catalogues(folder: Path) -> Iterator[Job]:

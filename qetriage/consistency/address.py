@@ -55,10 +55,9 @@ _FORMS = {
     "fr": (
         _Form(
             "tu",
-            r"tu toi te t(?=['’]) ta tes (?<!le\s)(?<!un\s)(?<!du\s)(?<!ce\s)(?<!on\s)(?<!au\s)(?<!de\s)ton",
+            r"tu toi te t(?=['’]) ta tes (?<!le\s)(?<!un\s)(?<!du\s)(?<!ce\s)(?<!on\s)(?<!au\s)ton(?=\s\w)",
             "clique choisis saisis sélectionne appuie essaie réessaie vérifie ouvre ferme utilise ajoute "
             "fais enregistre retire nettoie remplace branche attends mets lis éteins allume supprime",
-            "ton",
         ),
         _Form(
             "vous", r"(?<!rendez-)vous votre vos vôtres? veuillez", r"(?!assez|chez|rendez-)\w{2,}ez faites"
@@ -99,7 +98,7 @@ _FORMS = {
         _Form(
             "tu",
             "tu te ti teus? tuas? contigo podes tens queres deves estás és precisas",
-            f"clica escolhe insere verifica {_commands(*_PT, 'ae')}",
+            f"clica escolhe insere introduz verifica {_commands(*_PT, 'ae')}",
             verbs=r"\w+[aei]rás",
         ),
         _Form(
@@ -131,6 +130,7 @@ _QUOTATION = re.compile(
 )
 # "Opens the file" and "Opening the file" are no commands, though their verb may be spelled like one.
 _DESCRIBES = re.compile(r"\W*(?:This\s)?(?!This|Always)[A-Za-z]+(?:[^\Ws]s|ing|ed)\b")
+_INSTRUCTS = re.compile(r"(?i)[.!。！]\s*$|\b(?:please|enter|select|choose|click|press|type)\b")
 _YOU = re.compile(r"\b(?:you|yours?|yourself)\b", re.IGNORECASE)
 _YOU_FIRST = re.compile(r"\W*(?:Do |Are |Have |Would )?you\b", re.IGNORECASE)
 _SOMEONE_ELSE = re.compile(r"\b(?:he|she|they|him|her|them|his|its|their)\b", re.IGNORECASE)
@@ -156,18 +156,21 @@ def _uses(line: Line) -> Iterator[tuple[str, re.Match[str]]]:
     forms = _FORMS.get(languages.primary(line.pair.target), ())
     if not forms:
         return
-    text = _QUOTATION.sub(lambda match: " " * len(match[0]), line.target)
+    text = _QUOTATION.sub(lambda match: "_" * len(match[0]), line.target)
     describes = _DESCRIBES.match(line.source)
     is_you = bool(_YOU.search(line.source)) and not _SOMEONE_ELSE.search(line.source)
+    # A tooltip describes with the same verb as an informal command.
+    instructs = is_you or _INSTRUCTS.search(line.source)
     for form in forms:
-        # A word that the source has too is a name, or is not of this language.
-        sure = (word for word in _find(form.sure, text) if word[1].casefold() not in words(line.source))
-        others = (
-            _find("" if describes else form.commands, text, _OPENING),
+        may_command = not describes and (instructs or form is forms[-1])
+        found = chain(
+            _find(form.sure, text),
+            _find(form.commands if may_command else "", text, _OPENING),
             _find(form.if_you if is_you else "", text),
             _find(form.verbs if is_you and _YOU_FIRST.match(line.source) else "", text, _FIRST_VERB),
         )
-        if word := next(chain(sure, *others), None):
+        # A word that the source has too is a name, or is not of this language.
+        if word := next((each for each in found if each[1].casefold() not in words(line.source)), None):
             yield form.name, word
 
 

@@ -12,11 +12,13 @@ from qetriage.consistency.vocabulary import are_related, content_word, stem
 from qetriage.estimator.protocol import Estimator
 from qetriage.estimator.word_links import Link
 from qetriage.segment import Translation
+from qetriage.text.prose import count_words
 
 # A word that matches the other language this much worse than its rival does is no synonym of it.
 UNRELATED = 0.72
 GOOD_FIT = 0.4  # two words that both match this well are two senses of one
 RISK_GAP = 0.35
+LONG_SOURCE = 12  # words
 MOST_WORDS = 400
 
 
@@ -43,7 +45,7 @@ def differ_in_meaning(versions: Sequence[Versions], estimator: Estimator | None)
         for each, fit, first, second in zip(
             open_, fits(open_, estimator), risks[::2], risks[1::2], strict=True
         ):
-            answers[each] = min(fit) < min(UNRELATED * max(fit), GOOD_FIT) or abs(first - second) >= RISK_GAP
+            answers[each] = _fits_one_only(each, fit) or abs(first - second) >= RISK_GAP
     return [bool(answers[each]) for each in versions]
 
 
@@ -76,6 +78,13 @@ def fits(versions: Sequence[Versions], estimator: Estimator) -> list[Fit]:
         )
         for each in versions
     ]
+
+
+def _fits_one_only(versions: Versions, fit: Fit) -> bool:
+    """Long sources seldom share a target by right, so there it takes two good synonyms to be the same."""
+    if min(map(count_words, versions[:2])) >= LONG_SOURCE:
+        return min(fit) < GOOD_FIT or not all(own_words(versions))
+    return min(fit) < min(UNRELATED * max(fit), GOOD_FIT)
 
 
 def _may_negate_otherwise(versions: Versions) -> bool:

@@ -13,8 +13,8 @@ from qetriage.estimator.word_links import Link, WordLinks
 from qetriage.segment import Finding, Pair, Span, Translation
 
 # How odd a word is, in units of similarity. Fitted to planted words against translators' own departures.
-SURROUNDINGS, TERM_MATCH, DISTANCE, DEPARTURES = 0.75, 0.5, 0.07, 0.135
-ODD = -0.1
+SURROUNDINGS, TERM_MATCH, DISTANCE = 0.75, 0.5, 0.07
+ODD = -0.13
 NEARLY_BEST = 0.85
 USUAL_MATCH = 0.6  # stands for the surroundings of a term that is alone
 NEIGHBOURS = 2
@@ -52,10 +52,10 @@ class Aligned(NamedTuple):
                 return self._found(places, at)
         return None
 
-    def stray(self, term: str, departures: int = 1) -> Rendering | None:
+    def stray(self, term: str, doubt: float = 0) -> Rendering | None:
         """A word that translates nothing, where the term should be, in a sentence that is otherwise close.
 
-        The more segments depart from a term's usual word, the likelier it is that they have a reason.
+        `doubt` is how much odder it must be, because the term is not surely one.
         """
         source, target = self.links
         places = next(self._places(term), None)
@@ -66,11 +66,7 @@ class Aligned(NamedTuple):
             each for at, each in others.items() if places[0] - NEIGHBOURS <= at <= places[-1] + NEIGHBOURS
         ]
         surroundings = (fmean(others.values()) + fmean(near)) / 2 if others else USUAL_MATCH
-        room = (
-            SURROUNDINGS * surroundings
-            - TERM_MATCH * max(source[at].similarity for at in places)
-            - DEPARTURES * math.log(departures)
-        )
+        room = SURROUNDINGS * surroundings - TERM_MATCH * max(source[at].similarity for at in places) - doubt
         strays = [
             (room - link.similarity - DISTANCE * math.log1p(sum(self._distances(places, at))), at)
             for at, link in enumerate(target)
@@ -144,9 +140,9 @@ class Aligned(NamedTuple):
 
 
 def term_finding(aligned: Aligned, found: Rendering, usual: Rendering, where: str) -> Finding | None:
-    """None where the target has the usual word after all, or keeps a name, as in "Sunday Times"."""
-    is_name = found.word[0].isupper() and found.word in aligned.texts.source
-    if is_name or aligned.has_form_of(usual) or share_a_root(found.folded, usual.folded, aligned.pair.target):
+    """None where the target has the usual word after all, or keeps a name such as "Sunday Times"."""
+    is_kept = found.word in aligned.texts.source
+    if is_kept or aligned.has_form_of(usual) or share_a_root(found.folded, usual.folded, aligned.pair.target):
         return None
     term, ours, theirs = (quoted(text, _LONGEST_TERM) for text in (found.term, found.word, usual.word))
     span = Span(found.start, found.start + len(found.word), "minor")

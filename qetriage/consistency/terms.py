@@ -4,6 +4,7 @@ Counting finds the terms that nearly always come with one target word. Only for 
 whether that word is the term's translation, and what stands in its place where it is missing.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -25,6 +26,9 @@ LEAST_LEAD, MOST_LEAD = 4, 10
 SEGMENTS_A_USE = 15
 LEAD_GROWTH = 1.4  # a power of the number of departures
 REFERENCE_WEIGHT = 3
+# What speaks against a stray word, in units of similarity: by the logarithm, other departures and few uses.
+DEPARTURES, FEW_USES, NO_NOUN = 0.135, 0.04, 0.04
+ENOUGH_USES = 8
 NOUN_SHARE = 0.25
 SAMPLE = 40
 MOST_CANDIDATES = 4
@@ -72,6 +76,8 @@ def _other_words(
     renderings = {line: each.rendering(habit.term) for line, each in departing.items()}
     stems = {line: stem(each.folded, line.pair.target) for line, each in renderings.items() if each}
     rivals, sound, is_noun = Counter(stems.values()), len(_sound(departing)) or 1, _is_noun(habit)
+    doubt = DEPARTURES * math.log(sound) + FEW_USES * math.log(max(ENOUGH_USES / habit.uses, 1))
+    doubt += 0 if is_noun else NO_NOUN
     for line, found in renderings.items():
         is_outranked = habit.standing > max(line.standing, Standing.MACHINE)
         alike = rivals[stems[line]] - 1 if is_outranked and found else 0
@@ -81,7 +87,7 @@ def _other_words(
         if found and found.is_in_place and is_firm and is_noun and not is_verb_here:
             yield line, found
         elif habit.uses > REFERENCE_WEIGHT * is_outranked and (
-            stray := departing[line].stray(habit.term, sound)
+            stray := departing[line].stray(habit.term, doubt)
         ):
             yield line, stray
 

@@ -98,6 +98,13 @@ def test_one_target_for_different_sources(first, second, differ):
     assert found("same-target", (first, VALVE[1]), (second, VALVE[1])) == [0, 1] * differ
 
 
+def test_long_sources_with_one_target_differ_by_any_word_of_meaning():
+    source = "Open the {}valve slowly and wait until all of the water has left the tank."
+    target = "Öffnen Sie langsam das Ventil und warten Sie, bis alles Wasser den Tank verlassen hat."
+    assert found("same-target", (source.format(""), target), (source.format("upper "), target)) == [0, 1]
+    assert found("same-target", (source.format(""), target), (f"Please {source.format('')}", target)) == []
+
+
 def test_a_confirmed_source_keeps_its_target():
     assert found("same-target", (*VALVE, FINAL), ("Close the valve.", VALVE[1]), include="human") == [1]
 
@@ -142,6 +149,8 @@ def test_a_description_is_no_command():
         ("This opens the file.", "Abre el archivo."),
         ("Logout", "Cierre de sesión"),
         ("Open it.", "Abre el archivo."),
+        ("Remove the packages", "Elimina los paquetes"),
+        ("Lee wrote a book.", "Lee escribió un libro."),
     ]
     assert found("form-of-address", *formal, *others, target="es") == [4]
 
