@@ -90,7 +90,7 @@ def main() -> None:
     add_data_option(parser)
     parser.add_argument("catalogues", nargs="*", type=Path, help="folders of NAME.LANGUAGE.po, a column each")
     parser.add_argument("--model", default="labse")
-    parser.add_argument("--part", type=int, default=3, help="of the documents; 1 and 2 were tuned on")
+    parser.add_argument("--part", type=int, default=4, help="of the documents; 1 to 3 were tuned on")
     parser.add_argument("--list", action="store_true", help="print each finding on untouched text")
     arguments = parser.parse_args()
     judge = make_judge(load_settings(None, {"model": arguments.model}))

@@ -14,7 +14,7 @@ from qetriage.segment import Finding, Pair, Span, Translation
 
 # How odd a word is, in units of similarity. Fitted to planted words against translators' own departures.
 SURROUNDINGS, TERM_MATCH, DISTANCE = 0.75, 0.5, 0.07
-ODD = -0.13
+ODD, ODD_ELSEWHERE = -0.13, -0.08
 NEARLY_BEST = 0.85
 USUAL_MATCH = 0.6  # stands for the surroundings of a term that is alone
 NEIGHBOURS = 2
@@ -74,8 +74,11 @@ class Aligned(NamedTuple):
             and self._is_content(at)
             and not is_slight(self._word(link))
         ]
-        oddness, at = max(strays, default=(-math.inf, 0))
-        return self._found(places, at) if oddness >= ODD else None
+        if not strays:
+            return None
+        oddness, at = max(strays)
+        found = self._found(places, at)
+        return found if oddness >= (ODD if found.is_in_place else ODD_ELSEWHERE) else None
 
     def has_form_of(self, usual: Rendering) -> bool:
         language, target = self.pair.target, fold(self.texts.target)

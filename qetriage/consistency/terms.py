@@ -25,6 +25,7 @@ SPECIFIC_SHARE = 0.5
 LEAST_LEAD, MOST_LEAD = 4, 10
 SEGMENTS_A_USE = 15
 LEAD_GROWTH = 1.4  # a power of the number of departures
+OTHER_SENSE = 2.5  # times the lead, against a word that the job also uses for something else
 REFERENCE_WEIGHT = 3
 # What speaks against a stray word, in units of similarity: by the logarithm, other departures and few uses.
 DEPARTURES, FEW_USES, NO_NOUN = 0.135, 0.04, 0.04
@@ -50,7 +51,8 @@ class _Habit(NamedTuple):
 def inconsistent_terms(lines: Lines, estimator: Estimator | None) -> Found:
     if estimator is None:
         return
-    habits = list(_Counts(lines).habits())
+    counts = _Counts(lines)
+    habits = list(counts.habits())
     aligned = _aligned((line for habit in habits for line in habit.following[:WITNESSES]), estimator)
     proven: dict[str, tuple[_Habit, Rendering]] = {}
     for habit in habits:
@@ -64,13 +66,13 @@ def inconsistent_terms(lines: Lines, estimator: Estimator | None) -> Found:
             continue
         where = elsewhere(sum(lines[line] for line in habit.following), habit.standing)
         departing = {line: aligned[line] for line in habit.departing if not aligned[line].has_form_of(usual)}
-        for line, found in _other_words(habit, departing, len(lines)):
+        for line, found in _other_words(habit, departing, counts):
             if finding := term_finding(aligned[line], found, usual, where):
                 yield line, finding
 
 
 def _other_words(
-    habit: _Habit, departing: Mapping[Line, Aligned], job_size: int
+    habit: _Habit, departing: Mapping[Line, Aligned], counts: "_Counts"
 ) -> Iterator[tuple[Line, Rendering]]:
     """Where the machine keeps to a word against a reference, that shows a term, and is one departure."""
     renderings = {line: each.rendering(habit.term) for line, each in departing.items()}
@@ -82,7 +84,9 @@ def _other_words(
         is_outranked = habit.standing > max(line.standing, Standing.MACHINE)
         alike = rivals[stems[line]] - 1 if is_outranked and found else 0
         departures = 1 if alike + 1 >= USUAL_SHARE * sound else sound
-        is_firm = habit.uses + alike >= _lead(line, job_size) * departures**LEAD_GROWTH
+        lead = _lead(line, counts.size) * departures**LEAD_GROWTH
+        has_other_sense = found and not is_outranked and counts.frequency[stems[line]] > sound
+        is_firm = habit.uses + alike >= lead * (OTHER_SENSE if has_other_sense else 1)
         is_verb_here = is_english(line.pair.source) and is_verb(habit.term, line.source)
         if found and found.is_in_place and is_firm and is_noun and not is_verb_here:
             yield line, found
@@ -127,7 +131,7 @@ def _lead(line: Line, job_size: int) -> int:
 
 class _Counts:
     def __init__(self, lines: Lines) -> None:
-        self._lines = lines
+        self.size = len(lines)
         self._with_term: dict[str, list[Line]] = defaultdict(list)
         self._stems: dict[Line, set[str]] = {}
         self._folded: dict[Line, str] = {}
@@ -137,7 +141,7 @@ class _Counts:
                     self._with_term[term].append(line)
                 self._stems[line] = _stems(line.target, line.pair.target)
                 self._folded[line] = fold(line.target)
-        self._frequency = Counter(each for line in _sound(self._stems) for each in self._stems[line])
+        self.frequency = Counter(each for line in _sound(self._stems) for each in self._stems[line])
 
     def habits(self) -> Iterator[_Habit]:
         for term, lines in self._with_term.items():
@@ -159,7 +163,7 @@ class _Counts:
         likely = [
             each
             for each, count in counts.items()
-            if 3 * count >= len(sample) and uses >= SPECIFIC_SHARE * self._frequency[each]
+            if 3 * count >= len(sample) and uses >= SPECIFIC_SHARE * self.frequency[each]
         ]
         likely.sort(key=lambda each: (-counts[each], len(each), each))
         for usual in likely if fewest == 1 else likely[:MOST_CANDIDATES]:

@@ -195,6 +195,7 @@ def test_a_term_that_departs_from_the_rest(by_position):
 
 
 def test_a_synonym_needs_a_firmly_set_noun(by_position):
+    assert found("term-inconsistent", *VALVES, ODD_VALVE, ("Oil the flap.", "Ölen Sie die Klappe.")) == []
     assert found("term-inconsistent", *VALVES[:3], ODD_VALVE) == []
     assert found("term-inconsistent", *VALVES, ODD_VALVE, ("Seal the valve.", "Dichten Sie den Hahn.")) == []
     assert found("term-inconsistent", *VALVES, ("Inspect the Valve.", "Untersuchen Sie das Valve.")) == []
