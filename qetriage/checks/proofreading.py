@@ -95,12 +95,12 @@ def _unpaired(target: str, source: str) -> int | None:
 
 
 def _lost_quote(source: str, target: str) -> re.Match[str] | None:
-    is_lone = len(_QUOTE.findall(source)) == 1 and not _INCHES.search(source)
-    return (
-        _QUOTE.search(source)
-        if is_lone and not (_QUOTE.search(target) or _SINGLE_QUOTE.search(target))
-        else None
-    )
+    marks = list(_QUOTE.finditer(source))
+    if len(marks) != 1 or _INCHES.search(source) or _QUOTE.search(target) or _SINGLE_QUOTE.search(target):
+        return None
+    # One that touches no word is an arrow, or stands for inches.
+    around = source[max(marks[0].start() - 1, 0) : marks[0].end() + 1]
+    return marks[0] if re.search(r"[\w.,!?]", around) else None
 
 
 def _lone_bracket(text: str) -> int | None:

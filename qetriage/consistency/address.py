@@ -46,7 +46,9 @@ _FORMS = {
         _Form(
             "du",
             "du dich dir dein deine[mnrs]?",
-            r"(?!bitte|konnte|alle|heute|gerade|ohne|sowie|keine)\w{3,}e(?=\s(?:die|den|das|eine?n?)\s) "
+            r"(?!bitte|alle|heute|gerade|ohne|sowie|keine|solange|insbesondere"
+            r"|(?:sollte|w[uü]rde|k[oö]nnte|m[uü]sste|wäre|h[aä]tte)\b)"
+            r"\w{3,}e(?=\s(?:die|den|das|eine?n?)\s) "
             r"klicke?(?=\s) tippe wähle gib öffne schließe drücke prüfe versuche verwende nutze melde "
             r"lies nimm achte beachte speichere entferne kontaktiere warte gehe(?!\szu) lass",
         ),
@@ -125,7 +127,7 @@ _FIRST_VERB = r"^\W*(?:(?i:no|non|não|también|também|ahora|ora|agora)\s)?"
 _NOT_A_NOUN = r"(?:(?<=ese|ate|ati)|(?!\sd[eoai]l?\s))"
 _QUOTATION = re.compile(
     r'^[^"„“”«»]*+(?:(?<=\S)["“”]|»)(?![\w«])'  # one that began in an earlier segment
-    r'|"[^"]{0,2000}"|„[^“”]{0,2000}[“”]|“[^”]{0,2000}”|«[^»]{0,2000}»|»[^«]{0,2000}«|\B‘.*?(?:’(?!\w)|$)'
+    r'|"[^"]{0,2000}"|„[^“”]{0,2000}[“”]|“[^”]{0,2000}”|«[^»]{0,2000}»|»[^«]{0,2000}«|\B‘(?s:.*?)(?:’(?!\w)|$)'
     r'|(?<!\S)["„“«][^"„“”«»]*+$'  # one that runs on
 )
 # "Opens the file" and "Opening the file" are no commands, though their verb may be spelled like one.

@@ -32,8 +32,10 @@ def inconsistent(lines: Lines, _: Estimator | None) -> Found:
             if best[0] == Standing.FAULTY:
                 continue
             is_quiet = best == second and _is_label(usual[0])
-            for _rank, variant in variants[1:]:
-                yield from ((line, _other_target(line, usual[0], best, is_quiet)) for line in variant)
+            for rank, variant in variants[1:]:
+                yield from (
+                    (line, _other_target(line, usual[0], best, is_quiet and rank == best)) for line in variant
+                )
             if best == second:  # nothing says which is right
                 yield from ((line, _other_target(line, other[0], second, is_quiet)) for line in usual)
 
@@ -49,7 +51,7 @@ def same_target(lines: Lines, estimator: Estimator | None) -> Found:
         for first, other in clashes
     ]
     for sides, each, differ in zip(clashes, versions, differ_in_meaning(versions, estimator), strict=True):
-        is_sure = by_words(each)
+        is_sure = differ and by_words(each)
         if not differ or (not is_sure and len(_wording(each.other_side).encode()) <= LONGEST_ABBREVIATION):
             continue
         is_quiet = not is_sure and any(_is_label(side[0]) for side in sides)

@@ -11,17 +11,16 @@ from qetriage.judging import notes
 from qetriage.judging.evidence import Evidence
 from qetriage.judging.rules import Rules
 from qetriage.judging.skips import has_words, is_copy
-from qetriage.segment import Estimate, Judgement, Reason, Segment, Span, Verdict
+from qetriage.segment import Estimate, Finding, Judgement, Reason, Segment, Span, Verdict
 from qetriage.text import languages
 
 # Bounds for the cases in which a rule knows more than the model does.
 WORTHLESS = Estimate(score=10, risk=0.95, worthless_risk=0.9)
-# Raters found six in ten of such segments bad.
-CHANGED_AMOUNT = Estimate(score=60, risk=0.6)
 RIGHT_COPY = Estimate(score=90, risk=0.02, worthless_risk=0.0)
 # Not enough for `good`: one changed word may be a spelling, or a lost "not".
 ADAPTED_COPY = Estimate(score=70, risk=0.1, worthless_risk=0.0)
 NEARLY_A_COPY = 0.8
+CHANGED_AMOUNT_RISK = 0.6
 
 _SEVERITIES = ("minor", "major", "critical")
 
@@ -29,7 +28,7 @@ _SEVERITIES = ("minor", "major", "critical")
 def decide(evidence: Evidence, rules: Rules, chosen: bool | None = None) -> Judgement:
     """`chosen` says whether a budget picked the segment, and then stands in for the threshold of risk."""
     segment, estimate = evidence.segment, bounded_estimate(evidence)
-    if estimate is None or evidence.estimate is None:
+    if estimate is None:
         return _by_rules_alone(evidence)
     findings = tuple(worst_first(evidence.findings))
     worst = findings[0].weight if findings else None
@@ -48,7 +47,7 @@ def decide(evidence: Evidence, rules: Rules, chosen: bool | None = None) -> Judg
     else:
         verdict = Verdict.POST_EDIT
 
-    by_model = risky and worst != "worthless" and estimate.risk <= evidence.estimate.risk
+    by_model = risky and worst != "worthless"
     modelled = notes.model_reasons(segment, estimate, verdict, rules) if by_model else []
     sure = [Reason(finding.id, finding.message) for finding in findings if finding.weight != "doubtful"]
     doubts = [Reason(finding.id, finding.message) for finding in findings if finding.weight == "doubtful"]
@@ -60,7 +59,7 @@ def decide(evidence: Evidence, rules: Rules, chosen: bool | None = None) -> Judg
     judgement = Judgement(
         segment,
         verdict,
-        estimate,
+        _with_amounts(estimate, findings),
         reasons,
         without_overlaps(spans),
         findings,
@@ -81,8 +80,7 @@ def bounded_estimate(evidence: Evidence) -> Estimate | None:
     if "worthless" in weights:
         return _at_most(estimate, WORTHLESS)
     if "serious" in weights:
-        amounts = any(each.weight == "serious" and each.id in numbers.IDS for each in evidence.findings)
-        return _at_most(estimate, CHANGED_AMOUNT) if amounts and estimate.change_risk else estimate
+        return estimate
     if evidence.approved:
         return replace(_at_least(estimate, RIGHT_COPY), score=estimate.score)
     # The model may take a copy for bad, which is untrue where there is little or nothing to translate.
@@ -92,6 +90,13 @@ def bounded_estimate(evidence: Evidence) -> Estimate | None:
     only_numbers = not (has_words(segment.source) or has_words(segment.target))
     if only_numbers or (variants and _likeness(segment) >= NEARLY_A_COPY):
         return _at_least(estimate, ADAPTED_COPY)
+    return estimate
+
+
+def _with_amounts(estimate: Estimate, findings: Sequence[Finding]) -> Estimate:
+    """A changed amount is a changed meaning. It is flagged anyway, so it takes no place in a budget."""
+    if estimate.change_risk and any(each.weight == "serious" and each.id in numbers.IDS for each in findings):
+        return replace(estimate, risk=max(estimate.risk, CHANGED_AMOUNT_RISK))
     return estimate
 
 

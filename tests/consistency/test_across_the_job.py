@@ -155,6 +155,14 @@ def test_a_description_is_no_command():
     assert found("form-of-address", *formal, *others, target="es") == [4]
 
 
+def test_a_condition_is_no_command():
+    formal = [("Save your file.", "Speichern Sie Ihre Datei.")] * 2
+    assert (
+        found("form-of-address", *formal, ("Call us if it blinks.", "Sollte die Lampe blinken, anrufen."))
+        == []
+    )
+
+
 def test_a_third_person_or_a_quotation_addresses_nobody():
     informal = [("Save your file.", "Speichere deine Datei.")] * 2
     others = [

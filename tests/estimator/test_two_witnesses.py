@@ -115,7 +115,7 @@ def test_a_doubt_in_each_sentence_adds_up(tmp_path):
 
 
 def test_text_in_capitals_is_scored_as_ordinary_text(model):
-    plain = Translation("Do not immerse it in water.", "Не погружайте его в воду.")
+    plain = Translation("Do not immerse it. Keep it dry.", "Μην το βυθίζετε. Κίνδυνος.")
     short = [Translation(f"Plug in the {name} cable.", "Kabel anschließen.") for name in ("USB", "Usb")]
     loud, quiet, *abbreviations = estimates(model, [Translation(*map(str.upper, plain)), plain, *short])
     assert loud == quiet
@@ -224,3 +224,14 @@ def test_evaluate_reads_conversions_as_triage_does(qetriage, model):
         == figures(lambda n: f"{n * 8.05:.0f} km")
         != figures(lambda n: "far")
     )
+
+
+def test_a_changed_amount_takes_no_place_in_a_budget(qetriage, tmp_path):
+    folder = write_tiny_meaning_model(tmp_path / "m", bad=line(first_risk=-0.1, intercept=-3))
+    rows = [("Take 5 mg a day.", "Nehmen Sie 50 mg am Tag."), *PAIRS[:9]]
+    Path("rows.tsv").write_text(
+        "source\ttarget\n" + "".join(f"{source}\t{target}\n" for source, target in rows)
+    )
+
+    result = qetriage("score", "rows.tsv", "--pair", "en-de", "--model", folder, "--budget", "10")
+    assert [json.loads(each)["verdict"] for each in result.out.splitlines()].count("retranslate") == 2

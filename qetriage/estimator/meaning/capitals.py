@@ -4,7 +4,7 @@ import regex
 
 # Shorter runs are mostly abbreviations, which are known as they stand.
 FEWEST_CAPITALS = 5
-_RUN = regex.compile(r"(?<!\p{Cased})\p{Lu}(?:\P{L}{0,3}+\p{Lu}(?!\p{Ll}))++")
+_RUN = regex.compile(r"(?<!\p{Cased})\p{Lu}(?:[^\p{L}.!?,]{0,3}+\p{Lu}(?!\p{Ll}))++")
 
 
 def without_capitals(text: str) -> str:
@@ -15,4 +15,4 @@ def without_capitals(text: str) -> str:
 def _lowered(run: str) -> str:
     if sum(map(str.isupper, run)) < FEWEST_CAPITALS:
         return run
-    return run[0] + "".join(each.lower()[0] for each in run[1:])
+    return run[0] + run[1:].replace("İ", "i").lower()  # İ alone would become two characters

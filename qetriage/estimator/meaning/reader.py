@@ -25,6 +25,7 @@ from qetriage.segment import Translation
 from qetriage.system.paths import cache_folder
 
 BUILD_VERSION = 2
+TOKENS_AT_ONCE = 512  # memory grows with their square
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +56,8 @@ class MeaningReader:
     def read(self, translations: Sequence[Translation]) -> list[MeaningReading]:
         cut = [pieces(translation, self._vocabulary.tokenise) for translation in translations]
         every = [piece for of_pair in cut for piece in of_pair]
-        order = sorted(range(len(every)), key=lambda place: sum(len(side.ids) for side in every[place]))
         readings: dict[int, MeaningReading] = {}
-        for start in range(0, len(order), PAIRS_AT_ONCE):
-            places = order[start : start + PAIRS_AT_ONCE]
+        for places in _batches([len(source.ids) + len(target.ids) for source, target in every]):
             readings.update(zip(places, self._read([every[place] for place in places]), strict=True))
         in_order = (readings[place] for place in range(len(every)))
         return [_joined(list(islice(in_order, len(of_pair)))) for of_pair in cut]
@@ -80,6 +79,16 @@ class MeaningReader:
                 MeaningReading(pair, summary, source, target, of_tokens[:split], of_tokens[split - 1 :])
             )
         return readings[-len(batch) :]
+
+
+def _batches(lengths: Sequence[int]) -> list[list[int]]:
+    """Places, from the shortest to the longest."""
+    batches: list[list[int]] = []
+    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if not batches or len(batches[-1]) >= min(PAIRS_AT_ONCE, TOKENS_AT_ONCE // lengths[place]):
+            batches.append([])
+        batches[-1].append(place)
+    return batches
 
 
 def _loaded(weights: bytes) -> Weights:
