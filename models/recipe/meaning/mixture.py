@@ -57,6 +57,13 @@ ROUNDS = (
         3,
         {"news": 700, "help": 200, "crossed": 300, "crossed programs": 1500, "programs": 7000},
     ),
+    Round(
+        3e-4,
+        (0.15, 0, 0.05, 0.1, 0.3),
+        {"general": 0.2, "words": 0.6, "slips": 0.6, "subtle": 0.8},
+        2,
+        {"news": 500, "crossed programs": 600, "programs": 3000},
+    ),
 )
 
 
@@ -81,7 +88,7 @@ def groups_of(number: int, data: Path, packages: Path, chance: random.Random) ->
 def _stretch(part: Iterable[Group], start: float, end: float) -> list[Group]:
     groups = list(part)
     random.Random(0).shuffle(groups)
-    return groups[round(start * len(groups)) : round(end * len(groups))]
+    return (groups * 2)[round(start * len(groups)) : round(end * len(groups))]
 
 
 def _rated(data: Path) -> list[Iterator[Group]]:
