@@ -140,7 +140,7 @@ class Estimate:
     kind: ErrorKind | None = None
     novelty: float = 0.0  # share of held-out training-like text that is more typical than this, 0-1
     predicted: float | None = None  # on the user's own label, from a model made by `train`
-    change_risk: float = 0.0  # chance that the meaning has changed; 0 only from a model that ignores it
+    change_risk: float = 0.0  # chance that the meaning has changed; 0 from a model that ignores it
     change: Change | None = None
     disputed: bool = False  # one of two models doubts it, whatever they come to together
 

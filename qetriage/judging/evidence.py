@@ -14,3 +14,4 @@ class Evidence:
     nothing_to_translate: bool = False  # the target is a copy of nothing but names and codes
     replacement: Replacement | None = None
     approved: bool = False  # the memory has this very target
+    read_for_meaning: bool = False  # by a model whose risk counts a changed meaning as bad

@@ -155,4 +155,8 @@ class Judge:
         if advance:
             advance(len(evidence) - len(wanted))
         estimates = iter(estimates_of(wanted, self.estimator, advance))
-        return [each if each.skip else replace(each, estimate=next(estimates)) for each in evidence]
+        for_meaning = self.estimator.reads_meaning
+        return [
+            each if each.skip else replace(each, estimate=next(estimates), read_for_meaning=for_meaning)
+            for each in evidence
+        ]

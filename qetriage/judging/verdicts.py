@@ -59,7 +59,7 @@ def decide(evidence: Evidence, rules: Rules, chosen: bool | None = None) -> Judg
     judgement = Judgement(
         segment,
         verdict,
-        _with_amounts(estimate, findings),
+        _with_amounts(estimate, findings) if evidence.read_for_meaning else estimate,
         reasons,
         without_overlaps(spans),
         findings,
@@ -95,7 +95,7 @@ def bounded_estimate(evidence: Evidence) -> Estimate | None:
 
 def _with_amounts(estimate: Estimate, findings: Sequence[Finding]) -> Estimate:
     """A changed amount is a changed meaning. It is flagged anyway, so it takes no place in a budget."""
-    if estimate.change_risk and any(each.weight == "serious" and each.id in numbers.IDS for each in findings):
+    if any(each.weight == "serious" and each.id in numbers.IDS for each in findings):
         return replace(estimate, risk=max(estimate.risk, CHANGED_AMOUNT_RISK))
     return estimate
 

@@ -47,7 +47,7 @@ def combined(first: Scored, reading: MeaningReading, combination: Combination) -
         score=round(float(score), 2),
         risk=round(risk, 4),
         worthless_risk=round(min(float(logistic(told @ combination.worthless)), risk), 4),
-        change_risk=max(round(changed, 4), 1e-4),
+        change_risk=round(changed, 4),
         disputed=estimate.risk > combination.first_doubts_from,
     )
     if changed >= NOTABLE_CHANGE_RISK:
