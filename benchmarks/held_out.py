@@ -7,7 +7,7 @@ from typing import cast
 
 from translate.storage import po
 
-from benchmarks.data import Row
+from benchmarks.data import Row, read_set
 from qetriage.segment import Severity, Span
 from qetriage.text import languages
 
@@ -15,6 +15,10 @@ from qetriage.text import languages
 def is_held_out(name: str) -> bool:
     """For a `wmt21-mqm` document or a Django source string: one in five."""
     return zlib.crc32(name.encode()) % 5 == 0
+
+
+def wmt21_rows(data: Path, held_out: bool) -> list[Row]:
+    return [row for row in read_set(data, "wmt21-mqm") if is_held_out(row["doc"]) == held_out]
 
 
 def django_rows() -> list[Row]:

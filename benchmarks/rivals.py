@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import Row, grouped, read_set
-from benchmarks.held_out import is_held_out
+from benchmarks.held_out import wmt21_rows
 from benchmarks.reliability.jobs import is_for_fitting, judge_rows
 from qetriage.pick.contest import Contest
 from qetriage.segment import Judgement
@@ -48,7 +48,7 @@ class Job:
 
 def read_jobs(data: Path, model: str, predictions: Path | None) -> dict[str, list[Job]]:
     bio = read_set(data, "bio-mqm", "dev")
-    wmt21 = [row for row in read_set(data, "wmt21-mqm") if is_held_out(row["doc"])]
+    wmt21 = wmt21_rows(data, held_out=True)
     wmt24 = read_set(data, "wmt24")
     parts = {
         "bio-mqm": ("bio-mqm", bio),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks.data import Row, grouped, read_set
-from benchmarks.held_out import django_rows, is_held_out
+from benchmarks.held_out import django_rows, wmt21_rows
 from models.recipe import rated
 from models.recipe.examples import Example, Group
 from models.recipe.made_errors import WORD, Language, mirrored, spoil
@@ -31,9 +31,7 @@ def build_corpus(data: Path, manifest: Manifest, encoder: Encoder) -> dict[str, 
         return covered(read_set(data, name, "train"), manifest)
 
     chance = random.Random(0)
-    annotations = train("bio-mqm") + [
-        row for row in read_set(data, "wmt21-mqm") if not is_held_out(row["doc"])
-    ]
+    annotations = train("bio-mqm") + wmt21_rows(data, held_out=False)
     interface = [_as_prose(row) for row in covered(django_rows(), manifest) if row["split"] == "train"]
     news = train("ntrex")
     pools = _pools(news, encoder)

@@ -11,7 +11,7 @@ from safetensors.numpy import load_file, save, save_file
 from threadpoolctl import threadpool_limits
 
 from benchmarks.data import Row, read_set
-from benchmarks.held_out import is_held_out
+from benchmarks.held_out import wmt21_rows
 from models.recipe import corpus, finishing
 from models.recipe.batches import Batcher
 from models.recipe.encoders import MANIFESTS
@@ -53,7 +53,7 @@ class Recipe:
     @cached_property
     def development(self) -> tuple[list[Row], list[Row]]:
         rated = corpus.covered(read_set(self.data, "mlqe-pe", "dev"), self.manifest)
-        return rated, [row for row in read_set(self.data, "wmt21-mqm") if is_held_out(row["doc"])]
+        return rated, wmt21_rows(self.data, held_out=True)
 
     @cached_property
     def standard(self) -> dict[str, np.ndarray]:
