@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.linear_model import LinearRegression, LogisticRegression
 
 from benchmarks.data import Row, numbers, read_set, segment_of
-from benchmarks.held_out import is_held_out
+from benchmarks.held_out import is_held_out, wmt21_rows
 from models.recipe.encoders import ENTAILMENT
 from models.recipe.meaning import debian, made
 from models.recipe.meaning.examples import MAJOR_PENALTY, Example, right
@@ -98,8 +98,7 @@ def combination(witnesses: Witnesses, data: Path, packages: Path) -> Combination
 
 
 def _annotated(data: Path) -> list[Row]:
-    talks_and_news = [row for row in read_set(data, "wmt21-mqm") if is_held_out(row["doc"])]
-    sets = (talks_and_news, read_set(data, "bio-mqm", "dev"))
+    sets = (wmt21_rows(data, held_out=True), read_set(data, "bio-mqm", "dev"))
     return [row for rows in sets for row in random.Random(0).sample(rows, ANNOTATED_ROWS)]
 
 

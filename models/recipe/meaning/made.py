@@ -72,6 +72,16 @@ def _lost_or_added(clean: Example, beside: str, chance: random.Random) -> Exampl
     return wrong(clean, start + joint + added, "addition")
 
 
+def unrelated(rows: Sequence[Row], chance: random.Random) -> Iterator[Group]:
+    """Another string's translation, of like length. Close errors alone do not teach that this is wrong."""
+    by_pair = grouped(rows, "pair")
+    for row in chance.sample(rows, len(rows)):
+        clean = right(row["source"], row["target"])
+        drawn = (each["target"] for each in chance.choices(by_pair[row["pair"],], k=4) if each is not row)
+        made = wrong(clean, min(drawn, key=lambda each: abs(len(each) - len(clean.target))), None, errors=2)
+        yield (clean.mirrored(), made.mirrored()) if chance.random() < INTO_ENGLISH else (clean, made)
+
+
 def crossed(rows: Sequence[Row], wordnet: WordNet, chance: random.Random) -> Iterator[Group]:
     """Two strings of a catalogue that differ in one word, each with the other's translation.
 

@@ -1,14 +1,17 @@
 """What each round of training sees."""
 
+import math
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.data import Row, read_set
-from benchmarks.held_out import is_held_out
+from benchmarks.held_out import is_held_out, wmt21_rows
 from models.recipe.meaning import debian, made, rated
+from models.recipe.meaning.choices import choice_lines
 from models.recipe.meaning.english import English
 from models.recipe.meaning.examples import Group, right
 from models.recipe.meaning.wordnet import WordNet
@@ -23,7 +26,7 @@ UNCHECKED = 0.7
 class Round:
     rate: float
     rated: tuple[float, ...]  # the share of each set of `_rated`, going on from where the last round stopped
-    written: dict[str, float]  # the share of the lines of each folder
+    written: dict[str, float]  # how often each line of each folder is seen
     errors_at_once: int  # in a written line
     made: dict[str, int]  # groups from each kind of clean text
 
@@ -64,6 +67,14 @@ ROUNDS = (
         2,
         {"news": 500, "crossed programs": 600, "programs": 3000},
     ),
+    Round(4e-4, (0.3, 0, 0.05, 0.03, 0), {"slips": 0.2}, 2, {"news": 200, "unrelated": 1200}),
+    Round(
+        5e-4,
+        (0.04, 0, 0.01, 0.02, 0.08),
+        {"general": 0.1, "words": 0.1, "slips": 0.1, "subtle": 0.1, "choices": 3.5},
+        2,
+        {"news": 300, "crossed programs": 200, "programs": 800, "unrelated": 300},
+    ),
 )
 
 
@@ -73,11 +84,10 @@ def groups_of(number: int, data: Path, packages: Path, chance: random.Random) ->
         start = sum(earlier.rated[place] for earlier in ROUNDS[:number])
         groups += _stretch(part, start, start + round_.rated[place])
     for folder, share in round_.written.items():
-        lines = [line for line in written_lines(folder) if not line.held_out]
-        groups += (
-            line.versions(chance, round_.errors_at_once)
-            for line in chance.sample(lines, round(share * len(lines)))
-        )
+        lines = choice_lines() if folder == "choices" else written_lines(folder)
+        lines = [line for line in lines if not line.held_out]
+        drawn = chance.sample(lines * math.ceil(share), round(share * len(lines)))
+        groups += (line.versions(chance, round_.errors_at_once) for line in drawn)
     streams = _made(data, packages, chance)
     for name, count in round_.made.items():
         groups += islice(streams[name], count)
@@ -88,33 +98,36 @@ def groups_of(number: int, data: Path, packages: Path, chance: random.Random) ->
 def _stretch(part: Iterable[Group], start: float, end: float) -> list[Group]:
     groups = list(part)
     random.Random(0).shuffle(groups)
-    return (groups * 2)[round(start * len(groups)) : round(end * len(groups))]
+    return list(islice(cycle(groups), round(start * len(groups)), round(end * len(groups))))
 
 
 def _rated(data: Path) -> list[Iterator[Group]]:
-    talks_and_news = [row for row in read_set(data, "wmt21-mqm") if not is_held_out(row["doc"])]
     return [
         rated.direct_assessments(read_set(data, "mlqe-pe", "train"), random.Random(0)),
         rated.standardised_assessments(read_set(data, "mlqe-pe-extra", "train")),
         rated.critical_errors(read_set(data, "critical-errors", "train")),
         rated.error_annotations(read_set(data, "bio-mqm", "train"), random.Random(0)),
-        rated.error_annotations(talks_and_news, random.Random(0)),
+        rated.error_annotations(wmt21_rows(data, held_out=False), random.Random(0)),
     ]
 
 
-def _made(data: Path, packages: Path, chance: random.Random) -> dict[str, Iterator[Group]]:
-    def short(rows: Iterable[Row]) -> list[Row]:
-        return [
-            row
-            for row in rows
-            if len(row["source"]) <= LONGEST_CLEAN_SOURCE and not is_held_out(row["source"])
-        ]
+def _short(rows: Iterable[Row]) -> list[Row]:
+    return [
+        row for row in rows if len(row["source"]) <= LONGEST_CLEAN_SOURCE and not is_held_out(row["source"])
+    ]
 
-    interface, programs = short(debian.interface_rows(packages)), short(debian.program_rows(packages))
+
+@cache
+def _debian_rows(packages: Path) -> list[list[Row]]:
+    return [_short(read(packages)) for read in (debian.interface_rows, debian.program_rows, debian.help_rows)]
+
+
+def _made(data: Path, packages: Path, chance: random.Random) -> dict[str, Iterator[Group]]:
+    interface, programs, help_pages = _debian_rows(packages)
     texts = {
-        "news": short(read_set(data, "ntrex", "train")),
-        "help": short(debian.help_rows(packages)),
-        "abstracts": short(
+        "news": _short(read_set(data, "ntrex", "train")),
+        "help": help_pages,
+        "abstracts": _short(
             row
             for row in read_set(data, "bio-mqm", "train")
             if row["pair"].startswith("en") and not float(row["mqm"])
@@ -129,6 +142,7 @@ def _made(data: Path, packages: Path, chance: random.Random) -> dict[str, Iterat
         "interface": _clean(interface, chance),
         "crossed programs": made.crossed(programs, wordnet, chance),
         "programs": _clean(programs, chance),
+        "unrelated": made.unrelated(interface + programs, chance),
     }
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from benchmarks.held_out import is_held_out
 from models.recipe.meaning.examples import Example, Group, right, wrong
 
-FOLDER = Path(__file__).parents[1] / "written"
+ROOT = Path(__file__).parents[1] / "written"
+FOLDERS = ("general", "slips", "subtle", "words")
 BETWEEN = " >> "
 SLOT = re.compile(r"\{([^{}]*)\}")
 KINDS = {
@@ -90,10 +91,14 @@ def _that_go_together(errors: list[Error], most: int) -> list[Error]:
     return together[:most]
 
 
-def written_lines(folder: str = "*") -> list[Line]:
+def written_lines(*folders: str) -> list[Line]:
+    return [Line(text) for folder in folders or FOLDERS for text in lines_in(folder)]
+
+
+def lines_in(folder: str) -> list[str]:
     return [
-        Line(text)
-        for path in sorted(FOLDER.glob(f"{folder}/*.txt"))
+        text
+        for path in sorted((ROOT / folder).glob("*.txt"))
         for text in path.read_text(encoding="utf-8").splitlines()
         if text and not text.startswith("# ")
     ]
