@@ -29,6 +29,8 @@ class Round:
     written: dict[str, float]  # how often each line of each folder is seen
     errors_at_once: int  # in a written line
     made: dict[str, int]  # groups from each kind of clean text
+    # It starts from the mean of so many rounds' weights, since each round forgets some of what it left out.
+    mean_of: int = 1
 
 
 ROUNDS = (
@@ -74,6 +76,14 @@ ROUNDS = (
         {"general": 0.1, "words": 0.1, "slips": 0.1, "subtle": 0.1, "choices": 3.5},
         2,
         {"news": 300, "crossed programs": 200, "programs": 800, "unrelated": 300},
+    ),
+    Round(
+        2e-4,
+        (0.17, 0, 0.03, 0.06, 0.2),
+        {"general": 0.35, "words": 0.2, "slips": 0.3, "subtle": 0.35, "choices": 1.6},
+        2,
+        {"news": 700, "crossed programs": 300, "programs": 1800, "unrelated": 500},
+        mean_of=3,
     ),
 )
 

@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from copy import deepcopy
 from functools import lru_cache
 from pathlib import Path
 
@@ -36,10 +37,16 @@ def train(data: Path, packages: Path, work: Path) -> bytes:
     tokenise = lru_cache(50_000)(LibraryTokeniser(encoder / TOKENIZER_FILE))
     torch.manual_seed(0)
     reader = Reader(encoder)
+    results: list[dict[str, torch.Tensor]] = []
     for number, round_ in enumerate(mixture.ROUNDS):
         chance = random.Random(number)
         plans = planned(mixture.groups_of(number, data, packages, chance), tokenise, chance)
+        if earlier := results[-round_.mean_of :]:
+            reader.load_state_dict(
+                {name: sum(each[name] for each in earlier) / len(earlier) for name in earlier[0]}
+            )
         fit(reader, plans, tokenise, round_.rate, work / f"round-{number}.pt")
+        results.append(deepcopy(reader.state_dict()))
     return save({name: weights.half() for name, weights in reader.state_dict().items()})
 
 
