@@ -87,7 +87,7 @@ class ModelEstimator:
         if advance:
             advance(len(translations) - len(missing))
         if missing:
-            batches = _batches(missing, self.workers)
+            batches = in_batches(missing, self.workers)
             results = self._run(batches) if self._run else self._on_threads(self.estimate_batch, batches)
             for batch, estimates in zip(batches, results, strict=True):
                 fresh = dict(zip(batch, estimates, strict=True))
@@ -112,7 +112,7 @@ class ModelEstimator:
         return self._link_words(translations) if translations else []
 
     def _link_words(self, translations: Sequence[Translation]) -> list[WordLinks]:
-        batches = _batches(set(translations), self.workers)
+        batches = in_batches(set(translations), self.workers)
         results = self._link(batches) if self._link else self._on_threads(self.load().link_words, batches)
         known: dict[Translation, WordLinks] = {}
         for batch, links in zip(batches, results, strict=True):
@@ -121,7 +121,7 @@ class ModelEstimator:
 
     def features(self, translations: Sequence[Translation], advance: Advance | None = None) -> np.ndarray:
         """What `train` learns from. The first columns are the score and the logit of the risk."""
-        scorer, batches = self.load(), _batches(set(translations), self.workers)
+        scorer, batches = self.load(), in_batches(set(translations), self.workers)
         known: dict[Translation, np.ndarray] = {}
         if advance:
             advance(len(translations) - sum(map(len, batches)))
@@ -176,7 +176,7 @@ def _identity(files: dict[str, bytes]) -> str:
     return digest.hexdigest()[:16]
 
 
-def _batches(translations: Iterable[Translation], workers: int) -> list[Batch]:
+def in_batches(translations: Iterable[Translation], workers: int) -> list[Batch]:
     """Sorted, so that like lengths meet and a source with many targets is encoded once."""
     ordered = sorted(translations, key=lambda each: (-len(each.source), each))
     sizes = [len(each.source) + len(each.target) + 10 for each in ordered]
