@@ -28,7 +28,7 @@ def main() -> None:
 
     estimator = load_estimator(arguments.model)
     jobs = read_jobs(arguments.data, arguments.model, arguments.predictions)
-    without = cache(partial(fit_profile, jobs, estimator.identity))
+    without = cache(partial(fit_profile, jobs, estimator))
     profile = without("")
     if arguments.write:
         data = profile.model_dump_json(indent=1).encode() + b"\n"
