@@ -5,7 +5,6 @@ from collections import ChainMap
 from typing import cast
 
 import numpy as np
-from onnx import TensorProto
 
 from qetriage.estimator.graph import RUNTIME_DOMAIN, GraphWriter, Weights
 from qetriage.estimator.meaning.positions import MOST_TOKENS, NORM_EPSILON, position_tables
@@ -106,8 +105,7 @@ class _Attention:
         """For each pair, its tokens' scores for each other."""
         graph, numbers = self._graph, self._numbers
         by_head = graph.op("Reshape", vectors, numbers(0, self._heads, -1))
-        halved = graph.op("Slice", graph.constant(table.mT, np.float16), *self._distances, numbers(1))
-        near = graph.op("Cast", halved, to=TensorProto.FLOAT)
+        near = graph.op("Slice", graph.constant(table.mT), *self._distances, numbers(1))
         wide = graph.op("FusedMatMul", by_head, near, transBatchA=1, transB=1, domain=RUNTIME_DOMAIN)
         flat, squares = graph.op("Flatten", wide), []
         for start, end, length, shape in self._cuts:

@@ -24,7 +24,7 @@ from qetriage.estimator.vocabulary import Vocabulary
 from qetriage.segment import Translation
 from qetriage.system.paths import cache_folder
 
-BUILD_VERSION = 3
+BUILD_VERSION = 2
 TOKENS_AT_ONCE = 512  # memory grows with their square
 
 
